@@ -1,0 +1,12 @@
+# The recorder's heartbeat. Latched.
+string IDLE=idle
+string STARTING=starting
+string RUNNING=running
+string HELD=held
+
+std_msgs/Header header
+string state
+bool ready               # whether start_trial would be accepted
+string message
+uint64 trial_id          # the newest trial; 0 before the first
+uint64 last_failure      # the newest trial that was reported as failed

@@ -1,0 +1,59 @@
+"""`sava ctl`."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from sava_ros.cli.output import Json, show
+from sava_ros.errors import USER_ERROR_STATUS, RefusedError
+
+Action = Literal["start", "stop", "success", "failure", "status", "reset-context"]
+SERVICES = {
+    "start": "start_trial",
+    "stop": "stop",
+    "success": "report_success",
+    "failure": "report_failure",
+    "reset-context": "reset_context",
+}
+
+
+def _status(operator: Any) -> dict[str, Any]:
+    operator.expect("status", lambda: operator.status)
+    operator.listen(0.5, lambda: operator.token)
+    status, token = operator.status, operator.token
+    result = {"accepted": True, "state": status.state, "ready": status.ready, "trial_id": status.trial_id}
+    lines = [f"{status.state}: {status.message}"]
+    if token:
+        result["context"] = {"revision": token.revision, "trials": list(token.trial_ids), "refusal": token.refusal}
+        lines.append(f"trials in the context: {', '.join(map(str, token.trial_ids)) or 'none'}")
+        if token.refusal:
+            lines.append(f"trial {token.last_considered} was left out: {token.refusal}")
+    return result | {"message": "\n".join(lines)}
+
+
+def _call(operator: Any, service: str, **fields: object) -> dict[str, Any]:
+    reply = operator.call(service, **fields)
+    result = {name: getattr(reply, name) for name in reply.get_fields_and_field_types()}
+    return {"accepted": result.pop("success", None), **result}
+
+
+def ctl(
+    action: Action,
+    namespace: Annotated[str, typer.Option(help="The station's namespace.")] = "/sava",
+    network: Annotated[Literal["localhost", "subnet"], typer.Option(help="Where to look for it.")] = "localhost",
+    note: Annotated[str, typer.Option(help="Kept with a success or a failure.")] = "",
+    as_json: Json = False,
+) -> int:
+    """Make one of the operator's calls. A refusal has exit status 2."""
+    from sava_ros.nodes.operator import Operator
+
+    fields = {"note": note} if action in ("success", "failure") else {}
+    try:
+        with Operator(namespace, network) as operator:
+            result = _status(operator) if action == "status" else _call(operator, SERVICES[action], **fields)
+    except RefusedError as error:
+        result = {"accepted": False, "message": str(error)}
+    if not (result["accepted"] or as_json):
+        raise RefusedError(result["message"])
+    show(result, result["message"], as_json)
+    return 0 if result["accepted"] else USER_ERROR_STATUS

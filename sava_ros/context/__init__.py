@@ -1,0 +1,1 @@
+"""The trials' tokens, their sum and their store."""

@@ -1,0 +1,32 @@
+"""What one trial says. The encoder node and every offline tool call the same function."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from sava_ros.data.trial import Trial
+from sava_ros.errors import DataError
+from sava_ros.model.encoders import GroundedEncoder
+from sava_ros.model.intervals import cut_intervals, stack_intervals
+from sava_ros.model.model import Model
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A grounded model gives the shift's causes and their spread; a paper model, a token alone."""
+
+    value: np.ndarray
+    spread: np.ndarray
+
+
+@torch.inference_mode()
+def encode_trial(model: Model, trial: Trial) -> Evidence:
+    intervals = stack_intervals([cut_intervals(trial, model.encoder.backbone)])
+    if isinstance(model.encoder, GroundedEncoder):
+        value, spread = model.encoder(intervals)
+    else:
+        value, spread = model.encoder(intervals), torch.empty(1, 0)
+    if not (value.isfinite().all() and spread.isfinite().all()):
+        raise DataError("the trial has readings or commands that are not finite")
+    return Evidence(value[0].double().numpy(), spread[0].double().numpy())

@@ -1,0 +1,1 @@
+"""Chunk scheduling and the safety filter."""

@@ -1,0 +1,63 @@
+"""The policy's newest readings and frames, and whether they can be trusted."""
+
+from typing import Any
+
+import numpy as np
+
+from sava_ros.control.stream_watch import StreamWatch
+from sava_ros.data.images import decode_image
+from sava_ros.data.joints import positions_by_name
+from sava_ros.errors import DataError
+from sava_ros.model.card import Card
+from sava_ros.robot.description import Robot
+from sava_ros.robot.topics import image_topic, state_topic
+
+SIMULATED = "simulation"  # the frame_id of simulated readings
+
+
+class Inputs:
+    def __init__(self, robot: Robot, card: Card) -> None:
+        self._groups = {group: (robot.names_in(group), robot.span_of(group)) for group in robot.groups}
+        self._simulation_only = card.trained_on == "simulation"
+        # A reading this far out is in other units, or from another robot.
+        margin = 3 * robot.vector("max_shift")
+        self._lowest, self._highest = card.robot.vector("lower") - margin, card.robot.vector("upper") + margin
+        topics = [*map(state_topic, robot.groups), *map(image_topic, robot.cameras)]
+        self.watches = {topic: StreamWatch(topic) for topic in topics}
+        self._stamps: dict[str, tuple[int, int]] = {}
+        self.reading = np.zeros(len(robot.joints))
+        self.views = dict.fromkeys(robot.cameras, np.empty(0))
+
+    def take_joints(self, group: str, message: Any, now: float) -> None:
+        (names, span), watch = self._groups[group], self.watches[state_topic(group)]
+        try:
+            positions = positions_by_name(message, names)
+            if self._simulation_only and message.header.frame_id != SIMULATED:
+                raise DataError("this model was trained only in simulation, and these readings are not simulated")
+            if (outside := (positions < self._lowest[span]) | (positions > self._highest[span])).any():
+                raise DataError(f"{names[outside.argmax()]} reads {positions[outside][0]:.3g}, far outside its range")
+            self.reading[span] = positions
+            self._note(watch, message, now)
+        except DataError as error:
+            watch.spoil(str(error))
+
+    def take_image(self, camera: str, message: Any, now: float) -> None:
+        watch = self.watches[image_topic(camera)]
+        try:
+            self.views[camera] = decode_image(message)
+            self._note(watch, message, now)
+        except DataError as error:
+            watch.spoil(str(error))
+
+    def problem(self, now: float) -> str:
+        return next(filter(None, (watch.problem(now) for watch in self.watches.values())), "")
+
+    def all_newer_than(self, moment: float) -> bool:
+        return all(watch.received_at > moment for watch in self.watches.values())
+
+    def _note(self, watch: StreamWatch, message: Any, now: float) -> None:
+        """A repeated stamp is a frozen sensor's last message, sent again. Zero means unstamped."""
+        stamp = message.header.stamp.sec, message.header.stamp.nanosec
+        if stamp == (0, 0) or stamp != self._stamps.get(watch.topic):
+            watch.arrived(now)
+        self._stamps[watch.topic] = stamp

@@ -1,0 +1,1 @@
+"""Trials, bags and images."""

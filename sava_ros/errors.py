@@ -1,0 +1,38 @@
+"""Mistakes that a user can mend. Each message names the cause in one line."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+USER_ERROR_STATUS = 2
+
+
+class SavaError(Exception):
+    """The root of every error that is shown without a traceback."""
+
+
+class ConfigError(SavaError):
+    """A bad argument, robot file, shift file or recipe."""
+
+
+class ModelError(SavaError):
+    """A model file that cannot be used."""
+
+
+class DataError(SavaError):
+    """A trial, bag, image or store that cannot be used."""
+
+
+class RefusedError(SavaError):
+    """A request that the station's state does not allow. Nothing has changed."""
+
+
+class SetupError(SavaError):
+    """Something missing from this machine."""
+
+
+def first_problem(error: "ValidationError") -> str:
+    problem = error.errors()[0]
+    where = ".".join(str(part) for part in problem["loc"])
+    return f"{where}: {problem['msg']}" if where else problem["msg"]

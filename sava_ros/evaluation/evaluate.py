@@ -1,0 +1,65 @@
+"""A method's score over many episodes, alone or beside its controls."""
+
+import hashlib
+import json
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sava_ros.errors import ConfigError, ModelError
+from sava_ros.evaluation.episode import CONTROLS, NEED_ESTIMATE, TRAINED_METHODS, Outcome, Protocol, run_episode
+from sava_ros.evaluation.scores import recovery, score
+from sava_ros.evaluation.workers import in_parallel
+from sava_ros.files import write_atomically
+from sava_ros.model.card_file import model_identity, read_card, require_robot
+from sava_ros.robot.description import load_robot
+from sava_ros.robot.shift import Shift, episode_shifts
+from sava_ros.sim.simulation import find_task
+
+
+def _run(protocol: Protocol, shifts: list[Shift], out: Path | None) -> list[Outcome]:
+    """With `out`, each finished episode is kept under a name that hashes all that decides it."""
+    settings = repr((model_identity(protocol.model), replace(protocol, model=Path())))
+    episodes = dict(enumerate(shifts))
+    names = [
+        hashlib.sha256(f"{settings}{i}{shift.causes.tolist()}".encode()).hexdigest()[:20]
+        for i, shift in episodes.items()
+    ]
+    files = {index: out / f"{names[index]}.json" for index in episodes} if out else {}
+    done = {index: Outcome(**json.loads(file.read_bytes())) for index, file in files.items() if file.exists()}
+    missing = [episode for episode in episodes.items() if episode[0] not in done]
+    for outcome, (index, _) in zip(
+        in_parallel(partial(run_episode, protocol), missing, protocol.method), missing, strict=True
+    ):
+        done[index] = outcome
+        if out:
+            write_atomically(files[index], json.dumps(asdict(outcome)).encode())
+    return [done[index] for index in episodes]
+
+
+def _runnable(trained: str) -> list[str]:
+    return [trained, *(name for name in CONTROLS if trained == "grounded" or name not in NEED_ESTIMATE)]
+
+
+def evaluate(protocol: Protocol, shift: str, episodes: int | None, controls: bool, out: Path | None) -> dict[str, Any]:
+    card, robot = read_card(protocol.model), load_robot(find_task(protocol.task).robot)
+    require_robot(card, robot)
+    if protocol.method not in TRAINED_METHODS + CONTROLS:
+        raise ConfigError(f"method {protocol.method!r} is not one of: {', '.join(TRAINED_METHODS + CONTROLS)}")
+    if protocol.method not in _runnable(card.method):
+        raise ModelError(f"{protocol.method} cannot run on a {card.method} model; train one that fits and pass --model")
+    shifts = episode_shifts(shift, robot, protocol.seed, episodes)
+    methods = _runnable(card.method) if controls else [protocol.method]
+    outcomes = {method: _run(replace(protocol, method=method), shifts, out) for method in methods}
+    scores = {method: score(results, protocol.trials) for method, results in outcomes.items()}
+    result = {**asdict(protocol), "model": model_identity(protocol.model), "shift": shift, "episodes": len(shifts)}
+    if not controls:
+        return result | scores[protocol.method]
+
+    calibrated = [Shift.zero(robot)] * len(shifts)
+    nominal = {method: _run(replace(protocol, method=method), calibrated, out) for method in ("base", "no-token")}
+    for method, results in outcomes.items():
+        scores[method] |= recovery(results, outcomes["base"], nominal["base"])
+    unshifted = {method: score(results, protocol.trials) for method, results in nominal.items()}
+    return result | scores.pop(protocol.method) | {"controls": scores, "unshifted": unshifted}

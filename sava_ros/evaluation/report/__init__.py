@@ -1,0 +1,1 @@
+"""The demo's report: its trials side by side, and the estimated shift beside the true one."""

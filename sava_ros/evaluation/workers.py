@@ -1,0 +1,45 @@
+"""Spreads simulation over the cores, with a progress bar."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+import torch
+
+from sava_ros.model.model import Model
+from sava_ros.model.model_file import load_model
+from sava_ros.progress import progress
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+MIN_JOBS_PER_WORKER = 8
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+
+
+def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], title: str) -> Iterator[Result]:
+    """Results come in the jobs' order."""
+    if not jobs:
+        return
+    workers = max(1, min(len(os.sched_getaffinity(0)), len(jobs) // MIN_JOBS_PER_WORKER))
+    # An OpenGL context does not survive a fork.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    try:
+        yield from progress(pool.map(work, jobs), title, len(jobs))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@cache
+def shared_model(path: Path) -> Model:
+    return load_model(path)

@@ -1,0 +1,1 @@
+"""The policy, the context encoder and the file that holds them."""

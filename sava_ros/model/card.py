@@ -1,0 +1,51 @@
+"""Everything that a saved model says about itself."""
+
+from typing import Any, Literal
+
+from pydantic import PositiveFloat, PositiveInt, model_validator
+
+from sava_ros.robot.description import Robot, Settings
+
+Method = Literal["grounded", "paper"]
+
+
+class Architecture(Settings):
+    observation_backbone: str = "compact"
+    frame_backbone: str = "compact"
+    image_size: PositiveInt = 64
+    width: PositiveInt = 128
+    depth: PositiveInt = 3
+    heads: PositiveInt = 4
+    encoder_width: PositiveInt = 64
+    chunk: PositiveInt = 16
+    max_prefix: PositiveInt = 8
+    flow_steps: PositiveInt = 4
+
+    @model_validator(mode="after")
+    def _check_sizes(self) -> "Architecture":
+        if self.width % (2 * self.heads) or self.encoder_width % (2 * self.heads):
+            raise ValueError("width and encoder_width must be multiples of twice the heads")
+        if self.chunk < 2 * self.max_prefix:
+            raise ValueError("chunk must be at least twice max_prefix")
+        return self
+
+
+class Statistics(Settings):
+    """For each joint, from the demonstrations. Actions are relative to the reading."""
+
+    state_mean: tuple[float, ...]
+    state_scale: tuple[PositiveFloat, ...]
+    action_scale: tuple[PositiveFloat, ...]
+
+
+class Card(Settings):
+    robot: Robot
+    task: str
+    instruction: str
+    method: Method
+    trained_on: Literal["simulation", "hardware"]
+    time_limit: PositiveFloat
+    architecture: Architecture
+    statistics: Statistics
+    recipe: dict[str, Any]
+    held_out: dict[str, float] = {}

@@ -1,0 +1,59 @@
+"""Finding a model file and reading its card, without loading torch."""
+
+import hashlib
+from pathlib import Path
+
+from pydantic import ValidationError
+from safetensors import SafetensorError, safe_open
+
+from sava_ros.errors import ModelError, first_problem
+from sava_ros.model.card import Card
+from sava_ros.robot.description import Robot
+
+FORMAT, VERSION = "sava-model", "1"
+PRETRAINED = Path(__file__).parents[1] / "pretrained"
+RUN_MODEL = "model.safetensors"
+
+
+def find_model(path: str | Path | None, task: str) -> Path:
+    """A file, a training run's folder, or by default the task's shipped model."""
+    if not path:
+        shipped = {file.stem: file for file in PRETRAINED.glob("*.safetensors")}
+        if task not in shipped:
+            raise ModelError(f"no model is shipped for task {task!r}, only for: {', '.join(shipped)}")
+        return shipped[task]
+    found = Path(path).expanduser().absolute()
+    return found / RUN_MODEL if found.is_dir() else found
+
+
+def read_card(path: Path) -> Card:
+    try:
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata() or {}
+    except FileNotFoundError as error:
+        raise ModelError(f"no model at {path}") from error
+    except (SafetensorError, OSError) as error:
+        raise ModelError(f"{path} is not a whole safetensors file: {error}") from error
+    if metadata.get("format") != FORMAT:
+        raise ModelError(f"{path} is not a sava_ros model")
+    if metadata.get("version") != VERSION:
+        raise ModelError(f"{path} has format version {metadata.get('version')}; this release reads {VERSION}")
+    try:
+        return Card.model_validate_json(metadata.get("card", ""))
+    except ValidationError as error:
+        raise ModelError(f"{path} has a damaged card: {first_problem(error)}") from error
+
+
+def model_identity(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
+def require_robot(card: Card, robot: Robot) -> None:
+    """A station may tighten limits, but the make, joints and cameras must be those of training."""
+    for what, trained, given in (
+        ("robot", card.robot.name, robot.name),
+        ("joints", card.robot.joint_names, robot.joint_names),
+        ("cameras", card.robot.cameras, robot.cameras),
+    ):
+        if trained != given:
+            raise ModelError(f"the model was made for {what} {trained!r}, not {given!r}")

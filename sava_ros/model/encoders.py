@@ -1,0 +1,93 @@
+"""The context encoder, with the head of each training method."""
+
+import torch
+from torch import Tensor, nn
+
+from sava_ros.model.backbones import build_backbone
+from sava_ros.model.card import Card
+from sava_ros.model.intervals import Intervals
+from sava_ros.model.normalizer import Normalizer
+from sava_ros.model.pose_head import PoseHead
+from sava_ros.model.trial_transformer import TrialTransformer, mlp
+
+SHIFT_GAIN = 2.0
+
+
+class ContextEncoder(nn.Module):
+    def __init__(self, card: Card) -> None:
+        super().__init__()
+        architecture, self.views = card.architecture, len(card.robot.cameras)
+        self.normalizer = Normalizer(card)
+        self.backbone = build_backbone(architecture.frame_backbone, card)
+        self.trunk = TrialTransformer(
+            architecture.encoder_width, architecture.heads, self.views, self.backbone.width, len(card.robot.joints)
+        )
+
+    def tracking_error(self, trial: Intervals) -> Tensor:
+        """Reading minus command in units of the largest shift, [batch, intervals, steps, joints]."""
+        return (trial.states - trial.commands) / self.normalizer.shift_scale
+
+    def embed(self, trial: Intervals) -> Tensor:
+        actions = self.tracking_error(trial).clamp(-4, 4)
+        return self.trunk.embed(trial.tokens[:, :, : self.views], self.normalizer.state(trial.states), actions)
+
+
+class PaperEncoder(ContextEncoder):
+    """The pooled summary is the token, and only the flow loss gives it meaning."""
+
+    def __init__(self, card: Card) -> None:
+        super().__init__(card)
+        self.head = nn.Linear(card.architecture.encoder_width, card.architecture.width)
+
+    def forward(self, trial: Intervals) -> Tensor:
+        token: Tensor = self.head(self.trunk(self.embed(trial), trial.times, trial.valid)[1])
+        return token
+
+
+class GroundedEncoder(ContextEncoder):
+    """Measures the shift's causes. The token is a linear map of them, so zero means calibrated.
+
+    Each interval offers reading minus command for the bias, and seen minus read for the encoder
+    offset. The transformer decides how far to trust each offer, and corrects it for lag and sag.
+    """
+
+    shared_error: Tensor
+
+    def __init__(self, card: Card) -> None:
+        super().__init__(card)
+        joints, width = len(card.robot.joints), card.architecture.encoder_width
+        self.pose = PoseHead((self.views + 1) * self.backbone.width, joints)
+        self.sighting = nn.Linear(2 * joints, width)
+        self.lag = nn.ParameterList([torch.zeros(joints)])
+        self.judge = mlp((self.views + 3) * width, 2 * width, 4 * joints)
+        self.doubt = mlp(width + 4 * joints, 2 * width, 2 * joints)
+        self.to_token = nn.Linear(2 * joints, card.architecture.width, bias=False)
+        # The share of a trial's error variance that the station's next trial repeats.
+        self.register_buffer("shared_error", torch.zeros(2 * joints))
+
+    def token(self, causes: Tensor) -> Tensor:
+        token: Tensor = self.to_token(causes * (SHIFT_GAIN / self.normalizer.cause_scale))
+        return token
+
+    def forward(self, trial: Intervals) -> tuple[Tensor, Tensor]:
+        """The causes [batch, 2 * joints] and their standard deviation, with no prior applied."""
+        units = self.normalizer
+        seen, log_spread = self.pose(trial.tokens)
+        misread = (seen - units.state(trial.frame_states)) * units.state_scale / units.shift_scale
+        travel = (trial.states[:, :, -1] - trial.states[:, :, 0]) / units.shift_scale
+        offers = torch.cat([self.tracking_error(trial).mean(2) + self.lag[0] * travel, misread], dim=-1)
+
+        sighting = self.sighting(torch.cat([misread.clamp(-4, 4), log_spread / 2 + 2], dim=-1))
+        tokens = torch.cat([self.embed(trial), sighting[:, :, None]], dim=2)
+        fused, pooled = self.trunk(tokens, trial.times, trial.valid)
+        trust, correction = self.judge(fused.flatten(2)).float().chunk(2, dim=-1)
+        trust = trust - 2 * torch.cat([torch.zeros_like(log_spread), log_spread + 4], dim=-1)
+        trust = trust.masked_fill(~trial.valid[..., None], -torch.inf)
+        offers = offers + 0.01 * correction
+        weights = trust.softmax(1)
+        causes = (weights * offers).sum(1)
+
+        scatter = (weights * (offers - causes[:, None]).square()).sum(1).add(1e-6).log()
+        signs = torch.cat([pooled.float(), scatter.detach() / 4 + 2, trust.logsumexp(1).detach() / 4], dim=-1)
+        spread = (self.doubt(signs).float() - 4).clamp(-8, 1).exp()
+        return causes * units.cause_scale, spread * units.cause_scale

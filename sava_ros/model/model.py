@@ -1,0 +1,28 @@
+"""One trained model: a backbone, the base and the adapting denoiser, and the context encoder."""
+
+from torch import nn
+
+from sava_ros.errors import ModelError
+from sava_ros.model.backbones import build_backbone
+from sava_ros.model.card import Card
+from sava_ros.model.dit import DiT
+from sava_ros.model.encoders import GroundedEncoder, PaperEncoder
+from sava_ros.model.normalizer import Normalizer
+
+
+class Model(nn.Module):
+    def __init__(self, card: Card) -> None:
+        super().__init__()
+        self.card = card
+        self.identity = ""  # of the file that it came from
+        self.normalizer = Normalizer(card)
+        self.backbone = build_backbone(card.architecture.observation_backbone, card)
+        self.base = DiT(card.architecture, len(card.robot.joints), self.backbone.width)
+        self.adapted = DiT(card.architecture, len(card.robot.joints), self.backbone.width)
+        self.encoder = GroundedEncoder(card) if card.method == "grounded" else PaperEncoder(card)
+
+    @property
+    def grounded(self) -> GroundedEncoder:
+        if not isinstance(self.encoder, GroundedEncoder):
+            raise ModelError("this needs a grounded model: a paper model's token is no estimate of the shift")
+        return self.encoder

@@ -1,0 +1,57 @@
+"""The nodes' entry points. Signals are caught before the slow imports, so Ctrl-C is always clean."""
+
+import importlib
+import signal
+import sys
+from threading import Event
+
+from sava_ros.errors import USER_ERROR_STATUS, SavaError
+
+
+def run(name: str) -> int:
+    stopping = Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    # Workers give up the interpreter at every tensor operation, and should get it back soon.
+    sys.setswitchinterval(0.0005)
+
+    import rclpy
+    from rclpy.executors import SingleThreadedExecutor
+    from rclpy.signals import SignalHandlerOptions
+
+    # With rclpy's own handlers nothing can be published after a signal, a last hold included.
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = getattr(importlib.import_module(f"sava_ros.nodes.{name}"), f"{name.title()}Node")()
+        executor = SingleThreadedExecutor()
+        executor.add_node(node)
+        while not stopping.is_set():
+            executor.spin_once(timeout_sec=0.1)
+        node.finish()
+        node.destroy_node()
+    except (SavaError, OSError) as error:
+        print(f"sava {name}: {error}", file=sys.stderr)
+        return USER_ERROR_STATUS
+    finally:
+        rclpy.shutdown()
+    return 0
+
+
+def simulator() -> int:
+    return run("simulator")
+
+
+def policy() -> int:
+    return run("policy")
+
+
+def recorder() -> int:
+    return run("recorder")
+
+
+def encoder() -> int:
+    return run("encoder")
+
+
+if __name__ == "__main__":
+    sys.exit(run(sys.argv[1]))

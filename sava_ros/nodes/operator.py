@@ -1,0 +1,79 @@
+"""The operator's client. It uses only the public ROS interface."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import Any, Self
+
+import rclpy
+from rclpy.exceptions import InvalidNamespaceException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+from rclpy.validate_namespace import validate_namespace
+from std_srvs.srv import Trigger
+
+from sava_ros.errors import ConfigError, RefusedError
+from sava_ros.msg import ContextToken, StationStatus
+from sava_ros.nodes import qos
+from sava_ros.nodes.environment import ros_environment
+from sava_ros.srv import ReportFailure, ReportSuccess, StartTrial
+
+SERVICES = {
+    "start_trial": StartTrial,
+    "report_failure": ReportFailure,
+    "report_success": ReportSuccess,
+    "stop": Trigger,
+    "reset_context": Trigger,
+}
+PATIENCE_SECONDS = 8.0
+
+
+class Operator:
+    def __init__(self, namespace: str, network: str = "localhost") -> None:
+        self.namespace = "/" + namespace.strip("/")
+        try:
+            validate_namespace(self.namespace)
+        except InvalidNamespaceException as error:
+            raise ConfigError(f"{namespace!r} is not a ROS namespace") from error
+        os.environ |= ros_environment(network)
+        self._context = rclpy.Context()
+        rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
+        self.node = rclpy.create_node(
+            f"operator_{os.getpid()}", namespace=self.namespace, context=self._context, start_parameter_services=False
+        )
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+        self.status: StationStatus = None
+        self.token: ContextToken = None
+        self.node.create_subscription(StationStatus, "status", lambda m: setattr(self, "status", m), qos.LATCHED)
+        self.node.create_subscription(ContextToken, "context_token", lambda m: setattr(self, "token", m), qos.LATCHED)
+        self._clients = {name: self.node.create_client(kind, name) for name, kind in SERVICES.items()}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self._context.shutdown()
+
+    def listen(self, seconds: float, until: Callable[[], object] = lambda: False) -> bool:
+        """Take in messages. Returns whether `until` came true in time."""
+        deadline = time.monotonic() + seconds
+        while not until():
+            if time.monotonic() > deadline:
+                return False
+            self._executor.spin_once(timeout_sec=0.01)
+        return True
+
+    def expect(self, what: str, until: Callable[[], object], seconds: float = PATIENCE_SECONDS) -> None:
+        if not self.listen(seconds, until):
+            detail = self.status.message if self.status else "is a station up, in this ROS domain?"
+            raise RefusedError(f"no {what} in {self.namespace} after {seconds:.0f} s ({detail})")
+
+    def call(self, service: str, **fields: object) -> Any:
+        client = self._clients[service]
+        self.expect(f"{service} service", client.service_is_ready)
+        reply = client.call_async(SERVICES[service].Request(**fields))
+        self.expect(f"answer from {service}", reply.done)
+        return reply.result()

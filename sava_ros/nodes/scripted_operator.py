@@ -1,0 +1,79 @@
+"""Plays the person beside a simulated station: starts trials, watches them and reports."""
+
+import os
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sava_ros.errors import RefusedError
+from sava_ros.evaluation.watched_trial import WatchedTrial
+from sava_ros.msg import SimScene, StationStatus
+from sava_ros.nodes import qos
+from sava_ros.nodes.operator import Operator
+from sava_ros.nodes.processes import StationProcesses
+from sava_ros.station.settings import read_arguments
+
+START_UP_SECONDS = 90.0
+
+
+class ScriptedOperator(Operator):
+    def __init__(self, namespace: str) -> None:
+        super().__init__(namespace)
+        self.scenes: list[SimScene] = []
+        self.node.create_subscription(SimScene, "sim/scene", self.scenes.append, qos.STREAM)
+
+    @property
+    def ready(self) -> bool:
+        return bool(self.status and self.status.ready and self.token and self.scenes)
+
+    def run_trial(self, report_as_failed: bool = False) -> WatchedTrial:
+        """Watch until the task is done or the trial ends, and report what was seen."""
+        last_scene = self.scenes[-1].scene
+        started = self._insist("start_trial")
+        self.scenes.clear()
+
+        def over() -> bool:
+            ended = self.status.trial_id == started.trial_id and self.status.state != StationStatus.RUNNING
+            return bool(self.scenes and self.scenes[-1].scene > last_scene and (ended or self.scenes[-1].solved))
+
+        self.expect("end of the trial", over, seconds=60)
+        seen = [scene for scene in self.scenes if scene.scene > last_scene]
+        failed, reported_at, token_seconds = report_as_failed or not seen[-1].solved, time.monotonic(), None
+        reply = self._insist("report_failure" if failed else "report_success")
+        if failed:
+            self.expect("new token", lambda: self.token.last_considered == started.trial_id)
+            token_seconds = time.monotonic() - reported_at
+        times = np.array([scene.header.stamp.sec + scene.header.stamp.nanosec * 1e-9 for scene in seen])
+        poses = np.array([scene.pose for scene in seen])
+        return WatchedTrial(seen[-1].solved, seen[-1].miss, Path(reply.bag), times - times[0], poses, token_seconds)
+
+    def _insist(self, service: str) -> Any:
+        reply = self.call(service)
+        if not reply.accepted:
+            raise RefusedError(reply.message)
+        return reply
+
+
+@contextmanager
+def private_station(folder: Path, **arguments: object) -> Iterator[ScriptedOperator]:
+    """A simulated station that shares no ROS domain, namespace or store with a live one."""
+    taken = os.environ.get("ROS_DOMAIN_ID")
+    os.environ["ROS_DOMAIN_ID"] = secrets.choice([str(n) for n in range(1, 102) if str(n) != taken])
+    namespace = f"/sava_demo_{secrets.token_hex(4)}"
+    settings = read_arguments({**arguments, "driver": "sim", "namespace": namespace, "data_dir": str(folder)})
+    log_path = folder / "nodes.log"
+    with (
+        log_path.open("wb") as log,
+        StationProcesses(settings, log) as station,
+        ScriptedOperator(namespace) as operator,
+    ):
+        operator.expect("ready station", lambda: operator.ready or station.exited(), START_UP_SECONDS)
+        if station.exited():
+            last_words = log_path.read_text(errors="replace").strip().rpartition("\n")[2]
+            raise RefusedError(f"the {min(station.exited())} did not start: {last_words}")
+        yield operator

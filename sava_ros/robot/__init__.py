@@ -1,0 +1,1 @@
+"""A robot's joints, limits and cameras, and the shifts that miscalibrate it."""

@@ -1,0 +1,1 @@
+"""A trial's life cycle, and the nodes that make a station."""

@@ -1,0 +1,145 @@
+"""Bags, and the context store that is built from them."""
+
+import json
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from rosbags.highlevel import AnyReader
+
+from sava_ros.context.store import ContextStore
+from sava_ros.data import bag_writer
+from sava_ros.data.bag_reader import read_messages, read_trial, standard_types
+from sava_ros.data.bag_writer import BagWriter, Topic
+from sava_ros.data.images import decode_image, shrink_views
+from sava_ros.errors import DataError
+from sava_ros.model.model import Model
+from sava_ros.sim.corn import Corn
+
+JOINTS, IMAGE = "sensor_msgs/msg/JointState", "sensor_msgs/msg/Image"
+PICTURE = np.random.default_rng(0).integers(0, 256, (48, 80, 3), np.uint8)
+
+
+def record(folder, robot, seconds=2.0, stamped=True, skip=None, encoding="rgb8", reverse=False):
+    """Joints ramp at 0.01 a second and read 0.002 above their command."""
+    store = standard_types()
+    kinds = {f"camera/{camera}/image_raw": IMAGE for camera in robot.cameras}
+    for group in robot.groups:
+        kinds |= {f"{group}/joint_states": JOINTS, f"recorded/{group}/joint_command": JOINTS}
+    writer = BagWriter(folder, [Topic(f"/sava/{t}", k, store.generate_msgdef(k, 2)[0]) for t, k in kinds.items()])
+
+    def write(topic, *fields):
+        stamp = store.types["builtin_interfaces/msg/Time"](*divmod(now * stamped, 10**9))
+        message = store.types[kinds[topic]](store.types["std_msgs/msg/Header"](stamp, ""), *fields)
+        if topic != skip:
+            writer.write(f"/sava/{topic}", now, bytes(store.serialize_cdr(message, kinds[topic])))
+
+    order = slice(None, None, -1 if reverse else 1)
+    for tick in range(round(seconds * 200)):
+        now = 1_700_000_000_001_000_000 + tick * 5_000_000
+        for group in robot.groups:
+            names, command = robot.names_in(group)[order], (Corn.home + tick / 20_000)[robot.span_of(group)][order]
+            write(f"recorded/{group}/joint_command", names, command.copy(), np.empty(0), np.empty(0))
+            write(f"{group}/joint_states", names, command + 0.002, np.empty(0), np.empty(0))
+        for camera in robot.cameras if tick % 8 == 0 else ():
+            pixels = PICTURE[..., ::-1] if encoding == "bgr8" else PICTURE
+            write(f"camera/{camera}/image_raw", 48, 80, encoding, 0, 240, pixels.ravel())
+    writer.close()
+    return folder
+
+
+@pytest.mark.parametrize("variation", [{}, {"stamped": False}, {"encoding": "bgr8"}, {"reverse": True}])
+def test_a_bag_gives_what_was_recorded(tmp_path, robot, variation):
+    trial = read_trial(record(tmp_path / "bag", robot, **variation), robot, 64)
+    np.testing.assert_allclose(trial.commands, Corn.home + np.arange(60)[:, None] / 3000, atol=1e-7)
+    np.testing.assert_allclose(trial.states - trial.commands, 0.002)
+    np.testing.assert_allclose(trial.frame_states, trial.states[trial.frame_steps], atol=1e-7)
+    assert trial.frame_steps.tolist() == list(range(0, 60, 6))
+    np.testing.assert_array_equal(trial.frames[3], shrink_views([PICTURE] * 3, 64))
+
+
+def test_another_rosbag2_reader_opens_it(tmp_path, robot):
+    with AnyReader([record(tmp_path / "bag", robot)]) as reader:
+        messages = [reader.deserialize(raw, connection.msgtype) for connection, _, raw in reader.messages()]
+        assert len(messages) == reader.message_count == 4 * 400 + 3 * 50
+
+
+def test_a_bag_cut_off_in_mid_write_gives_what_it_has_and_says_so(tmp_path, robot, caplog):
+    bag = record(tmp_path / "bag", robot, seconds=4)
+    whole, file = len(list(read_messages(bag))), bag / "bag_0.mcap"
+    file.write_bytes(file.read_bytes()[: file.stat().st_size * 3 // 4])
+    with pytest.raises(DataError, match="damaged"):
+        list(read_messages(bag))
+    (bag / "metadata.yaml").unlink()
+    assert whole / 2 < len(list(read_messages(bag))) < whole
+    assert "cut short" in caplog.text
+
+
+def test_a_missing_topic_is_named(tmp_path, robot):
+    with pytest.raises(DataError, match=r"nothing on camera/ego/image_raw; it has .*left_arm/joint_states"):
+        read_trial(record(tmp_path / "bag", robot, skip="camera/ego/image_raw"), robot, 64)
+
+
+def test_a_bag_from_a_newer_release_is_refused(tmp_path, robot, monkeypatch):
+    monkeypatch.setattr(bag_writer, "FORMAT", {"format": "sava-trial", "version": "2"})
+    with pytest.raises(DataError, match="this release reads"):
+        read_trial(record(tmp_path / "bag", robot), robot, 64)
+
+
+def test_padded_rows_are_trimmed_and_short_images_refused():
+    rows = np.pad(PICTURE.reshape(48, -1), ((0, 0), (0, 16)))
+    message = SimpleNamespace(encoding="rgb8", height=48, width=80, step=256, data=rows.tobytes())
+    np.testing.assert_array_equal(decode_image(message), PICTURE)
+    message.data = message.data[:-1]
+    with pytest.raises(DataError, match="cannot be 12287 bytes"):
+        decode_image(message)
+
+
+@pytest.fixture
+def open_store(tmp_path, robot, model):
+    record(tmp_path / "1", robot)
+    record(tmp_path / "2", robot, seconds=0.1)
+    return lambda model=model: ContextStore(tmp_path, model, lambda number: tmp_path / str(number))
+
+
+def test_a_trial_counts_once_across_restarts(open_store):
+    store = open_store()
+    store.consider(1)
+    reopened = open_store()
+    reopened.consider(1)
+    assert reopened.stored == store.stored
+    assert store.context().token.any()
+
+
+def test_a_refused_trial_is_named_and_leaves_the_token_alone(open_store):
+    store = open_store()
+    store.consider(1)
+    before = store.context().token
+    store.consider(2)
+    assert (store.stored.last_considered, store.stored.refusal) == (2, "the trial is too short to tell anything")
+    np.testing.assert_array_equal(store.context().token, before)
+
+
+def test_a_reset_lasts(open_store):
+    store = open_store()
+    store.consider(1)
+    store.reset()
+    reopened = open_store()
+    reopened.consider(1)
+    assert not reopened.context().token.any()
+
+
+def test_another_model_never_gets_this_ones_token(open_store, model):
+    open_store().consider(1)
+    original = open_store().context().token
+    paper = Model(model.card.model_copy(update={"method": "paper"}))
+    assert [len(trial.value) for trial in open_store(paper).stored.trials] == [128]
+    np.testing.assert_array_equal(open_store().context().token, original)
+
+
+def test_a_store_from_a_newer_release_is_refused_and_kept(open_store, tmp_path):
+    newer = json.dumps({"version": 2, "model_id": "x"})
+    (tmp_path / "context.json").write_text(newer)
+    with pytest.raises(DataError, match="newer release"):
+        open_store()
+    assert (tmp_path / "context.json").read_text() == newer

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+import torch
+
+from sava_ros.errors import ModelError
+from sava_ros.model import flow
+from sava_ros.model.card import Architecture
+from sava_ros.model.dit import DiT
+from sava_ros.model.policy import Policy
+
+ARCHITECTURE = Architecture(width=32)
+JOINTS = 3
+
+
+@pytest.fixture
+def dit(rng):
+    dit = DiT(ARCHITECTURE, JOINTS, observation_width=8).requires_grad_(False)
+    for parameter in dit.parameters():
+        parameter.normal_(0, 0.2)
+    return dit
+
+
+def observe(dit, chunk, prefix):
+    return dit.observe(torch.ones(len(chunk), 2, 8), torch.ones(len(chunk), JOINTS), chunk, prefix)
+
+
+class Knows:
+    """A denoiser whose answer is fixed."""
+
+    def __init__(self, dit, answer):
+        self.modulation, self.answer = dit.modulation, answer
+
+    def __call__(self, *_):
+        return self.answer
+
+
+def test_equation_4_is_a_straight_path_whose_velocity_is_actions_minus_noise(rng):
+    actions, noise = torch.randn(2, 5)
+    assert torch.equal(flow.interpolate(actions, noise, torch.tensor(0.0)), noise)
+    assert torch.equal(flow.interpolate(actions, noise, torch.tensor(1.0)), actions)
+    for time in torch.tensor([0.0, 0.3, 0.75]):
+        noisy = flow.interpolate(actions, noise, time)
+        torch.testing.assert_close(flow.velocity(actions, noisy, time, steps=4), actions - noise)
+
+
+def test_equation_5_covers_the_actions_after_the_prefix(dit):
+    actions, noise, guess = torch.randn(3, 1, 16, JOINTS)
+    time, prefix = torch.tensor([0.4]), torch.tensor([5])
+    loss = flow.flow_loss(Knows(dit, guess), None, torch.zeros(1, 32), actions, prefix, time, noise, steps=4)
+    predicted = (guess - (0.4 * actions + 0.6 * noise)) / 0.6
+    torch.testing.assert_close(loss, (predicted - (actions - noise))[:, 5:].square().mean())
+
+
+def test_euler_steps_arrive_at_the_actions_and_keep_the_prefix(dit):
+    actions, noise, committed = torch.randn(3, 1, 16, JOINTS)
+    table = flow.modulation_table(dit, torch.zeros(32), ARCHITECTURE)
+    chunk = flow.sample(Knows(dit, actions), None, table[5], committed, torch.tensor([5]), noise)
+    assert torch.equal(chunk[:, :5], committed[:, :5])
+    torch.testing.assert_close(chunk[:, 5:], actions[:, 5:])
+
+
+def test_equation_7_adds_the_token_to_the_timestep_condition(dit):
+    time, token = torch.tensor(0.25), torch.randn(32)
+    with_token = dit.modulation(time, token)
+    dit.time[-1].bias += token
+    torch.testing.assert_close(dit.modulation(time, torch.zeros(32)), with_token)
+
+
+def test_adaln_zero_starts_every_block_as_the_identity(rng):
+    fresh = DiT(ARCHITECTURE, JOINTS, observation_width=8)
+    hidden = torch.randn(1, 16, 32)
+    memory = observe(fresh, torch.zeros(1, 16, JOINTS), torch.tensor([0])).memory
+    signals = fresh.modulation(torch.tensor(0.5), torch.randn(32))
+    assert torch.equal(fresh.blocks[0](hidden, signals[:6], memory[0]), hidden)
+
+
+def test_the_cached_table_gives_each_action_its_own_flow_time(dit):
+    token = torch.randn(32)
+    cached = torch.stack(flow.modulation_table(dit, token, ARCHITECTURE)[3][2], dim=2)[0]
+    torch.testing.assert_close(cached, dit.modulation(torch.tensor([1.0] * 3 + [0.5] * 13), token))
+
+
+@pytest.mark.parametrize("length", [0, 1, 8])
+def test_what_pads_a_prefix_is_never_read(dit, length):
+    chunk, noise = torch.randn(2, 1, 16, JOINTS)
+    padded, prefix = chunk.clone(), torch.tensor([length])
+    padded[:, length:] = torch.nan
+    table = flow.modulation_table(dit, torch.zeros(32), ARCHITECTURE)[length]
+    assert torch.equal(*(flow.sample(dit, observe(dit, c, prefix), table, c, prefix, noise) for c in (chunk, padded)))
+
+
+@pytest.mark.parametrize("token", [np.zeros(3), np.full(128, np.nan)])
+def test_a_malformed_token_is_refused(model, token):
+    with pytest.raises(ModelError, match="128 finite"):
+        Policy(model).set_token(token)

@@ -1,0 +1,112 @@
+"""Real rclpy processes, started as `sava up` starts them."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import pytest
+from command_line import SAVA, sava, sava_json
+from scenarios import SCENARIOS, Witness, isolated_arguments, node_pids, play
+
+from sava_ros.data.bag_reader import read_trial
+from sava_ros.station.ledger import Ledger
+
+
+@contextmanager
+def station(arguments):
+    process = subprocess.Popen([*SAVA, "up", *(f"{k}:={v}" for k, v in arguments.items())], start_new_session=True)
+    try:
+        yield process
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGINT)  # as a terminal's Ctrl-C does
+            assert process.wait(15) == 0
+        assert node_pids(arguments["namespace"]) == []
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_scenario(tmp_path, name, capfd):
+    arguments = isolated_arguments(tmp_path, name)
+    with station(arguments):
+        play(name, arguments)
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_ctl(tmp_path):
+    arguments = isolated_arguments(tmp_path)
+    where = ["--namespace", arguments["namespace"]]
+    with station(arguments), Witness(arguments) as operator:
+        operator.wait_until_ready()
+        refused = sava("ctl", "failure", *where, "--json")
+        assert (refused.returncode, json.loads(refused.stdout)["accepted"]) == (2, False)
+        assert sava_json("ctl", "start", *where)["trial_id"] == 1
+        operator.listen(1.0)
+        assert sava_json("ctl", "stop", *where)["accepted"]
+        assert sava_json("ctl", "failure", "--note", "dropped it", *where)["accepted"]
+        operator.expect("new token", lambda: operator.token.trial_ids)
+        status = sava_json("ctl", "status", *where)
+        assert (status["state"], status["context"]["trials"]) == ("idle", [1])
+        assert "dropped it" in status["message"]
+        assert sava_json("ctl", "reset-context", *where)["accepted"]
+
+
+def test_after_a_kill_a_pending_report_counts_once_and_an_open_trial_is_aborted(tmp_path, robot):
+    arguments = isolated_arguments(tmp_path)
+
+    def kill(process):
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        while node_pids(arguments["namespace"]):
+            time.sleep(0.05)
+
+    with station(arguments) as process, Witness(arguments) as operator:
+        operator.wait_until_ready()
+        operator.start()
+        operator.listen(1.0)
+        os.kill(node_pids(operator.namespace, "encoder")[0], signal.SIGKILL)
+        assert operator.call("report_failure").accepted
+    with station(arguments) as process, Witness(arguments) as operator:
+        operator.wait_until_ready()
+        token = operator.token
+        assert list(token.trial_ids) == [1]
+        operator.start()
+        operator.listen(2.0)
+        kill(process)
+    assert len(read_trial(Ledger(Path(arguments["data_dir"])).bag(2), robot, 64).states) > 30
+
+    arguments |= {"namespace": isolated_arguments(tmp_path)["namespace"]}
+    with station(arguments), Witness(arguments) as operator:
+        operator.wait_until_ready()
+        assert "trial 2 aborted" in operator.status.message
+        assert (operator.token.revision, operator.token.token) == (token.revision, token.token)
+        operator.assert_still()
+        assert operator.commands == []
+
+
+def test_without_drivers_a_start_is_refused_and_a_killed_launcher_leaves_no_node(tmp_path):
+    arguments = isolated_arguments(tmp_path) | {"driver": "external", "shift": "none"}
+    with station(arguments) as process, Witness(arguments) as operator:
+        operator.expect("policy", lambda: operator.status and "nothing has arrived" in operator.status.message, 90)
+        assert "nothing has arrived on left_arm/joint_states" in operator.call("start_trial").message
+        assert operator.commands == []
+        process.kill()
+        process.wait()
+        assert operator.listen(10, lambda: not node_pids(operator.namespace))
+
+
+def test_demo(tmp_path):
+    out = tmp_path / "<b>out"
+    result = sava_json("demo", "--out", out)
+    assert [trial["success"] for trial in result["trials"]] == [False, True]
+    assert all(Path(trial["bag"], "metadata.yaml").exists() for trial in result["trials"])
+    assert result["estimated_shift"]["command"] == pytest.approx(result["true_shift"]["command"], abs=0.015)
+    page = (out / "report.html").read_text()
+    assert "left_joint2" in page
+    assert "<b>" not in page
+    with av.open(out / "trials.mp4") as video:
+        assert video.streams.video[0].frames > 100

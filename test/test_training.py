@@ -1,0 +1,106 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from command_line import sava, sava_json
+
+from sava_ros.data.examples import read_example, write_example
+from sava_ros.model.card import Architecture
+from sava_ros.model.model_file import load_model
+from sava_ros.robot.shift import Shift, draw_training_shifts
+from sava_ros.training import fit as fitting
+from sava_ros.training.demonstrations import Demonstrations
+from sava_ros.training.recipe import Schedule
+
+TINY = """
+demonstrations: 6
+rollouts: 16
+architecture: {width: 32, depth: 1, image_size: 32, encoder_width: 32}
+base: {steps: 20, batch: 8}
+adapt: {steps: 5, batch: 8}
+pose: {steps: 5, batch: 8}
+encoder: {steps: 3, batch: 2}
+paper: {steps: 3, batch: 2}
+"""
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    (folder / "tiny.yaml").write_text(TINY)
+    assert sava_json("collect", "--recipe", folder / "tiny.yaml", "--out", folder)["episodes"] == 6
+    return folder
+
+
+def demonstration_files(run):
+    return sorted((run / "demonstrations").glob("*.safetensors"))
+
+
+@pytest.mark.parametrize("method", ["grounded", "paper"])
+def test_each_method_trains_with_the_policys_backbone_frozen(run, method):
+    path = sava_json("train", "--method", method, "--recipe", run / "tiny.yaml", "--out", run)["model"]
+    model, base = load_model(run / path), load_model(run / "base" / "model.safetensors")
+    assert (model.card.method, model.card.recipe["rollouts"]) == (method, 16)
+    for part in ("backbone", "base"):
+        torch.testing.assert_close(getattr(model, part).state_dict(), getattr(base, part).state_dict(), rtol=0, atol=0)
+    assert not torch.equal(model.adapted.adaln.weight, model.base.adaln.weight)
+    result = sava_json("eval", "--model", path, "--episodes", 1, "--trials", 2)
+    assert (result["method"], len(result["within"])) == (method, 2)
+
+
+def test_collecting_again_makes_only_what_is_missing_and_makes_it_the_same(run):
+    kept, lost = demonstration_files(run)[:2]
+    written_at, before = kept.stat().st_mtime_ns, read_example(lost)
+    lost.unlink()
+    sava_json("collect", "--recipe", run / "tiny.yaml", "--out", run)
+    assert kept.stat().st_mtime_ns == written_at
+    np.testing.assert_equal(vars(read_example(lost).trial), vars(before.trial))
+
+
+def test_a_run_is_not_resumed_under_other_settings(run):
+    result = sava("collect", "--seed", 1, "--recipe", run / "tiny.yaml", "--out", run)
+    assert result.returncode == 2
+    assert "another seed" in result.stderr
+
+
+def test_batches_are_precompensated(run, robot, rng):
+    demonstrations, nothing = Demonstrations(demonstration_files(run), Architecture()), np.zeros((32, 14))
+    shift = draw_training_shifts(robot, 32, rng)
+    plain, shifted = (
+        demonstrations.draw(np.random.default_rng(1), s, nothing) for s in (Shift(nothing, nothing), shift)
+    )
+    np.testing.assert_array_equal(plain.frames, shifted.frames)
+    np.testing.assert_allclose(plain.states - shifted.states, shift.reading, atol=1e-6)
+    np.testing.assert_allclose(plain.chunks - shifted.chunks, shift.command[:, None].repeat(16, 1), atol=1e-6)
+
+
+def test_a_joint_that_never_moves_has_a_usable_scale(run, robot, tmp_path):
+    example = read_example(demonstration_files(run)[0])
+    still = np.zeros_like(example.intended)
+    write_example(tmp_path / "still", replace(example, trial=replace(example.trial, states=still), intended=still))
+    statistics = Demonstrations([tmp_path / "still"], Architecture()).statistics(robot)
+    assert min(statistics.state_scale + statistics.action_scale) > 1e-3
+
+
+def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
+
+    def train(name, stop_after=None):
+        torch.manual_seed(0)
+        layer, calls = torch.nn.Linear(32, 32), []
+
+        def loss(rng):
+            if len(calls) == stop_after:
+                raise KeyboardInterrupt
+            calls.append(None)
+            return layer(torch.from_numpy(rng.random((4, 32), np.float32))).square().mean()
+
+        fitting.fit([layer], loss, Schedule(steps=10, batch=4), 0, tmp_path / name)
+        return layer.state_dict(), len(calls)
+
+    with pytest.raises(KeyboardInterrupt):
+        train("interrupted", stop_after=6)
+    (resumed, steps_left), (whole, _) = train("interrupted"), train("whole")
+    assert steps_left == 4
+    torch.testing.assert_close(resumed, whole, rtol=0, atol=0)
