@@ -22,6 +22,7 @@ def demo(
     import numpy as np
 
     from sava_ros.evaluation.report.page import write_report
+    from sava_ros.model.card_file import find_model, read_card, require_robot
     from sava_ros.nodes.scripted_operator import private_station
     from sava_ros.robot.description import load_robot
     from sava_ros.robot.shift import Shift, episode_shifts
@@ -29,6 +30,7 @@ def demo(
 
     robot = load_robot(find_task(task).robot)
     hidden = episode_shifts(shift, robot, seed, 1)[0]
+    require_robot(read_card(find_model(model, task)), robot)
     out = out.expanduser().absolute()
     out.mkdir(parents=True, exist_ok=True)
     store, watched = Path(tempfile.mkdtemp(prefix="station_", dir=out)), []

@@ -39,7 +39,7 @@ def read_messages(bag: Path) -> Iterator[tuple[str, Message]]:
     if not files:
         raise DataError(f"{bag} holds no MCAP file")
     for file in files:
-        topics = {}
+        topics: dict[int, str] = {}
         try:
             with file.open("rb") as stream:
                 for record in StreamReader(stream, validate_crcs=True).records:

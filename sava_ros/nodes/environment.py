@@ -2,11 +2,14 @@
 
 import os
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from sava_ros.errors import SetupError
 
-PROFILE_VARIABLES = ("FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE")  # Kilted's, Jazzy's
+# Jazzy reads only the old name, and Kilted warns about it.
+OLD_PROFILE, NEW_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"
+KILTED_RCLPY = 8
 
 
 def share_folder() -> Path:
@@ -20,7 +23,8 @@ def share_folder() -> Path:
 def ros_environment(network: str) -> dict[str, str]:
     """Variables to add. A user's own DDS profile is left alone."""
     environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": network.upper()}
-    if not any(name in os.environ for name in PROFILE_VARIABLES):
+    if not os.environ.keys() & {OLD_PROFILE, NEW_PROFILE}:
         profile = str(share_folder() / "config" / "fastdds.xml")
-        environment |= dict.fromkeys(PROFILE_VARIABLES, profile)
+        is_jazzy = int(version("rclpy").partition(".")[0]) < KILTED_RCLPY
+        environment[OLD_PROFILE if is_jazzy else NEW_PROFILE] = profile
     return environment

@@ -33,7 +33,7 @@ class PolicyNode(StationNode):
         require_robot(self._model.card, robot)
         self._inputs = Inputs(robot, self._model.card)
         self._pilot = Pilot(robot, Policy(self._model), self._inputs)
-        self._context: ContextToken | None = None
+        self._token: ContextToken | None = None
         self._recorder_heard_at = float("-inf")
         self._trial_id, self._commander, self._fault = 0, "", ""
 
@@ -63,7 +63,7 @@ class PolicyNode(StationNode):
         self._inputs.take_image(camera, message, time.monotonic())
 
     def _on_token(self, message: ContextToken) -> None:
-        self._context = message
+        self._token = message
 
     def _on_status(self, _: StationStatus) -> None:
         self._recorder_heard_at = time.monotonic()
@@ -77,11 +77,11 @@ class PolicyNode(StationNode):
         if problem := self._problem(now):
             self._fault = problem
             self._pilot.stand_down(problem)
-        elif self._context:
-            self._pilot.start(np.array(self._context.token), event.time_limit, now)
+        elif self._token:
+            self._pilot.start(np.array(self._token.token), event.time_limit, now)
 
     def _problem(self, now: float) -> str:
-        context = self._context
+        context = self._token
         if context is None:
             return "no context token has come from the encoder"
         if context.model_id != self._model.identity:
@@ -107,7 +107,7 @@ class PolicyNode(StationNode):
     def _report(self) -> None:
         status = PolicyStatus(header=self.header(), trial_id=self._trial_id, held_because=self._pilot.held_because)
         status.problem = self._problem(time.monotonic())
-        status.last_considered = self._context.last_considered if self._context else 0
+        status.last_considered = self._token.last_considered if self._token else 0
         self._status.publish(status)
 
     def _diagnose(self) -> tuple[str, dict[str, str]]:

@@ -18,7 +18,7 @@ class Recipe(Settings):
     seed: NonNegativeInt = 0
     architecture: Architecture = Architecture()
     demonstrations: PositiveInt = 4000
-    rollouts: int = Field(7000, ge=16)
+    rollouts: int = Field(default=7000, ge=16)
     base: Schedule = Schedule(steps=3000, batch=256)
     adapt: Schedule = Schedule(steps=2500, batch=512, learning_rate=1.5e-3)
     pose: Schedule = Schedule(steps=20000, batch=256)
