@@ -43,8 +43,8 @@ install(DIRECTORY launch config DESTINATION share/${PROJECT_NAME} PATTERN "__pyc
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
-  ament_add_pytest_test(launch_testing test/test_launch.py TIMEOUT 600)
-  ament_add_pytest_test(cv_bridge_parity test/test_cv_bridge.py)
+  ament_add_pytest_test(launch_testing test/integration/test_launch.py TIMEOUT 600)
+  ament_add_pytest_test(cv_bridge_parity test/integration/test_cv_bridge.py)
 endif()
 
 ament_export_dependencies(rosidl_default_runtime)

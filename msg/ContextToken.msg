@@ -5,7 +5,7 @@ uint64 revision          # grows with every change
 float32[] token          # the sum of the trials' tokens
 uint64[] trial_ids       # the trials in the sum
 uint64 last_considered   # the newest reported trial that was looked at, even if refused
-string refusal           # why that trial was left out; empty if it is in the sum
+string refusal           # names each trial that the last change left out, and why
 
 # The estimated shift in SI units, with standard deviations. Empty for a `paper` model.
 string[] joint_names

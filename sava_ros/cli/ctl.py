@@ -19,7 +19,7 @@ SERVICES = {
 
 def _status(operator: Any) -> dict[str, Any]:
     operator.expect("status", lambda: operator.status)
-    operator.listen(0.5, lambda: operator.token)
+    operator.listen(2.0, lambda: operator.token)
     status, token = operator.status, operator.token
     result = {"accepted": True, "state": status.state, "ready": status.ready, "trial_id": status.trial_id}
     lines = [f"{status.state}: {status.message}"]
@@ -27,7 +27,11 @@ def _status(operator: Any) -> dict[str, Any]:
         result["context"] = {"revision": token.revision, "trials": list(token.trial_ids), "refusal": token.refusal}
         lines.append(f"trials in the context: {', '.join(map(str, token.trial_ids)) or 'none'}")
         if token.refusal:
-            lines.append(f"trial {token.last_considered} was left out: {token.refusal}")
+            lines.append(token.refusal)
+    if operator.node.count_publishers("sim/scene") and operator.listen(1.0, lambda: operator.scenes):
+        scene = operator.scenes[-1]
+        result["simulator"] = {"solved": scene.solved, "miss": scene.miss}
+        lines.append(f"simulator: {'done' if scene.solved else 'not done'}, {scene.miss * 1000:.1f} mm from the goal")
     return result | {"message": "\n".join(lines)}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from sava_ros.data.trial import Trial
+from sava_ros.data.trial import STEPS_PER_FRAME, Trial
 from sava_ros.errors import DataError
 from sava_ros.model.encoders import GroundedEncoder
 from sava_ros.model.intervals import cut_intervals, stack_intervals
@@ -30,3 +30,11 @@ def encode_trial(model: Model, trial: Trial) -> Evidence:
     if not (value.isfinite().all() and spread.isfinite().all()):
         raise DataError("the trial has readings or commands that are not finite")
     return Evidence(value[0].double().numpy(), spread[0].double().numpy())
+
+
+def warm_up(model: Model) -> None:
+    """torch's first call is several times slower than the rest."""
+    robot, size = model.card.robot, model.card.architecture.image_size
+    joints = np.zeros((STEPS_PER_FRAME, len(robot.joints)))
+    frames = np.zeros((1, len(robot.cameras), size, size, 3), np.uint8)
+    encode_trial(model, Trial(joints, joints, frames, np.zeros(1, int), joints[:1]))

@@ -38,7 +38,8 @@ class ContextStore:
         self.stored = read_record(self._path, StoredContext) if self._path.exists() else empty
         if self.stored.model_id != model.identity:
             # Another model's evidence means nothing to this one, but its bags do.
-            self._commit(model_id=model.identity, trials=[self._encode(trial.id) for trial in self.stored.trials])
+            trials, refusal = self._encode([trial.id for trial in self.stored.trials])
+            self._commit(model_id=model.identity, trials=trials, refusal=refusal)
 
     def context(self) -> Context:
         evidence = [Evidence(np.array(trial.value), np.array(trial.spread)) for trial in self.stored.trials]
@@ -46,23 +47,24 @@ class ContextStore:
 
     def consider(self, trial_id: int) -> None:
         """Add a failed trial, or note why not. A trial is only ever considered once."""
-        if trial_id <= self.stored.last_considered:
-            return
-        try:
-            trials, refusal = [*self.stored.trials, self._encode(trial_id)], ""
-        except DataError as error:
-            trials, refusal = self.stored.trials, str(error)
-        self._commit(last_considered=trial_id, trials=trials, refusal=refusal)
+        if trial_id > self.stored.last_considered:
+            added, refusal = self._encode([trial_id])
+            self._commit(last_considered=trial_id, trials=self.stored.trials + added, refusal=refusal)
 
     def reset(self) -> None:
         self._commit(trials=[], refusal="")
 
-    def _encode(self, trial_id: int) -> StoredTrial:
-        card = self._model.card
-        evidence = encode_trial(
-            self._model, read_trial(self._bag_of(trial_id), card.robot, card.architecture.image_size)
-        )
-        return StoredTrial(id=trial_id, value=evidence.value.tolist(), spread=evidence.spread.tolist())
+    def _encode(self, trial_ids: list[int]) -> tuple[list[StoredTrial], str]:
+        """The trials that can be used, and why the others cannot."""
+        card, trials, refusals = self._model.card, [], []
+        for trial_id in trial_ids:
+            try:
+                trial = read_trial(self._bag_of(trial_id), card.robot, card.architecture.image_size)
+                evidence = encode_trial(self._model, trial)
+                trials.append(StoredTrial(id=trial_id, value=evidence.value.tolist(), spread=evidence.spread.tolist()))
+            except DataError as error:
+                refusals.append(f"trial {trial_id} was left out: {error}")
+        return trials, "; ".join(refusals)
 
     def _commit(self, **changes: object) -> None:
         changed = self.stored.model_copy(update={**changes, "revision": self.stored.revision + 1})

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from std_srvs.srv import Trigger
 
+from sava_ros.context.evidence import warm_up
 from sava_ros.context.store import ContextStore
 from sava_ros.data.bag_reader import standard_types
 from sava_ros.model.model_file import load_model
@@ -26,7 +27,9 @@ class EncoderNode(StationNode):
         self._ledger = Ledger(data_dir)
         self._store = ContextStore(data_dir, self._model, self._ledger.bag)
         self._seconds = 0.0
-        standard_types()  # slow to build, so not left for the first report
+        # Neither is left for the first report to pay for.
+        standard_types()
+        warm_up(self._model)
 
         self._tokens = self.create_publisher(ContextToken, "context_token", qos.LATCHED)
         self._catch_up()
@@ -54,10 +57,8 @@ class EncoderNode(StationNode):
             if record.phase == "failed":
                 began = time.monotonic()
                 self._store.consider(record.id)
-                self._seconds, refusal = time.monotonic() - began, self._store.stored.refusal
-                self.get_logger().info(
-                    f"trial {record.id} " + (f"refused: {refusal}" if refusal else "is in the context")
-                )
+                self._seconds = time.monotonic() - began
+                self.get_logger().info(self._store.stored.refusal or f"trial {record.id} is in the context")
 
     def _publish(self) -> None:
         stored, context = self._store.stored, self._store.context()

@@ -1,5 +1,6 @@
 """The nodes' entry points. Signals are caught before the slow imports, so Ctrl-C is always clean."""
 
+import gc
 import importlib
 import signal
 import sys
@@ -23,6 +24,7 @@ def run(name: str) -> int:
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
         node = getattr(importlib.import_module(f"sava_ros.nodes.{name}"), f"{name.title()}Node")()
+        gc.freeze()  # a full collection over all that was imported would stall the node
         executor = SingleThreadedExecutor()
         executor.add_node(node)
         while not stopping.is_set():

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from rclpy.validate_namespace import validate_namespace
 from std_srvs.srv import Trigger
 
 from sava_ros.errors import ConfigError, RefusedError
-from sava_ros.msg import ContextToken, StationStatus
+from sava_ros.msg import ContextToken, SimScene, StationStatus
 from sava_ros.nodes import qos
 from sava_ros.nodes.environment import ros_environment
 from sava_ros.srv import ReportFailure, ReportSuccess, StartTrial
@@ -26,6 +27,7 @@ SERVICES = {
     "reset_context": Trigger,
 }
 PATIENCE_SECONDS = 8.0
+SCENES_KEPT = 2000
 
 
 class Operator:
@@ -47,6 +49,8 @@ class Operator:
         self.token: ContextToken = None
         self.node.create_subscription(StationStatus, "status", lambda m: setattr(self, "status", m), qos.LATCHED)
         self.node.create_subscription(ContextToken, "context_token", lambda m: setattr(self, "token", m), qos.LATCHED)
+        self.scenes: deque[SimScene] = deque(maxlen=SCENES_KEPT)
+        self.node.create_subscription(SimScene, "sim/scene", self.scenes.append, qos.STREAM)
         self._clients = {name: self.node.create_client(kind, name) for name, kind in SERVICES.items()}
 
     def __enter__(self) -> Self:

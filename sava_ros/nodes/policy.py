@@ -1,6 +1,5 @@
 """The policy: sensors and the latched token in, commands at 200 Hz out."""
 
-import gc
 import time
 from functools import partial
 from uuid import uuid4
@@ -49,7 +48,6 @@ class PolicyNode(StationNode):
         self.create_timer(1 / COMMAND_HZ, self._tick)
         self.create_timer(HEARTBEAT_SECONDS, self._report)
         self.publish_diagnostics(self._diagnose)
-        gc.freeze()  # a full collection over torch's modules would stall the commands
 
     def finish(self) -> None:
         self._pilot.hold("the policy was shut down")

@@ -42,7 +42,7 @@ class StationProcesses:
                 child.wait()
 
     def start(self, plan: NodePlan) -> None:
-        command = [sys.executable, "-m", "sava_ros.nodes.executables", plan.name]
+        command = [sys.executable, "-P", "-m", "sava_ros.nodes.executables", plan.name]
         command += ["--ros-args", "-r", f"__ns:={plan.namespace}"]
         for name, value in plan.parameters.items():
             command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # quoted, text stays text

@@ -62,7 +62,7 @@ class RecorderNode(StationNode):
             await self._wait_out(self._obstacle)
             if self._reset:
                 reset = self._reset.call_async(Trigger.Request())
-                await self._wait_out(lambda: "" if reset.done() else "the scene was not reset")
+                await self._wait_out(lambda: self._obstacle() if reset.done() else "the scene was not reset")
             response.trial_id = self._begin(time_limit)
             response.accepted, response.message = True, f"trial {response.trial_id} started"
         except (SavaError, OSError) as error:

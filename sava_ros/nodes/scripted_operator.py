@@ -12,8 +12,7 @@ import numpy as np
 
 from sava_ros.errors import RefusedError
 from sava_ros.evaluation.watched_trial import WatchedTrial
-from sava_ros.msg import SimScene, StationStatus
-from sava_ros.nodes import qos
+from sava_ros.msg import StationStatus
 from sava_ros.nodes.operator import Operator
 from sava_ros.nodes.processes import StationProcesses
 from sava_ros.station.settings import read_arguments
@@ -22,11 +21,6 @@ START_UP_SECONDS = 90.0
 
 
 class ScriptedOperator(Operator):
-    def __init__(self, namespace: str) -> None:
-        super().__init__(namespace)
-        self.scenes: list[SimScene] = []
-        self.node.create_subscription(SimScene, "sim/scene", self.scenes.append, qos.STREAM)
-
     @property
     def ready(self) -> bool:
         return bool(self.status and self.status.ready and self.token and self.scenes)

@@ -24,7 +24,7 @@ class TrialRecord(Settings):
 
 class Ledger:
     def __init__(self, data_dir: Path) -> None:
-        self._folder = data_dir / "trials"
+        self._folder, self._counter = data_dir / "trials", data_dir / "last_trial_id"
 
     def bag(self, trial_id: int) -> Path:
         return self._folder / f"{trial_id:06}" / "bag"
@@ -37,10 +37,9 @@ class Ledger:
 
     def next_id(self) -> int:
         """Taken from a counter, so that deleting old trials never brings an id back."""
-        counter = self._folder / "last_id"
         taken = [int(path.name) for path in self._folder.glob("[0-9]*") if path.name.isdigit()]
-        number = max([read_record(counter, int) if counter.exists() else 0, *taken]) + 1
-        write_atomically(counter, str(number).encode())
+        number = max([read_record(self._counter, int) if self._counter.exists() else 0, *taken]) + 1
+        write_atomically(self._counter, str(number).encode())
         return number
 
     def write(self, record: TrialRecord) -> None:

@@ -116,7 +116,10 @@ def test_a_refused_trial_is_named_and_leaves_the_token_alone(open_store):
     store.consider(1)
     before = store.context().token
     store.consider(2)
-    assert (store.stored.last_considered, store.stored.refusal) == (2, "the trial is too short to tell anything")
+    assert (store.stored.last_considered, store.stored.refusal) == (
+        2,
+        "trial 2 was left out: the trial is too short to tell anything",
+    )
     np.testing.assert_array_equal(store.context().token, before)
 
 

@@ -1,10 +1,17 @@
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
+from sava_ros.context.evidence import encode_trial
+from sava_ros.data.trial import Trial
 from sava_ros.errors import ModelError
+from sava_ros.model.backbones import BACKBONES, Backbone
+from sava_ros.model.card import Architecture
 from sava_ros.model.card_file import find_model, require_robot
+from sava_ros.model.model import Model
 from sava_ros.model.model_file import load_model, save_model
+from sava_ros.model.policy import Policy
 
 SHIPPED = find_model(None, "corn")
 
@@ -51,3 +58,25 @@ def test_a_pickle_and_half_a_download_are_refused(tmp_path):
 def test_another_robot_is_refused(model, robot, change):
     with pytest.raises(ModelError, match="was made for"):
         require_robot(model.card, robot.model_copy(update=change))
+
+
+class MeanColour(Backbone):
+    width = 3
+
+    def forward(self, frames):
+        views = frames.float().mean((2, 3))
+        return torch.cat([views, views.mean(1, keepdim=True)], dim=1)
+
+
+@pytest.mark.parametrize("role", ["observation_backbone", "frame_backbone"])
+def test_either_backbone_can_be_another(model, tmp_path, monkeypatch, role):
+    with monkeypatch.context() as patch:
+        patch.setitem(BACKBONES, "mean", lambda card: MeanColour())
+        card = model.card.model_copy(update={"architecture": Architecture(**{role: "mean"})})
+        save_model(Model(card), tmp_path / "model")
+        loaded = load_model(tmp_path / "model")
+    frames, joints = np.zeros((1, 3, 64, 64, 3), np.uint8), np.zeros((6, 14))
+    assert Policy(loaded).plan(frames[0], joints[0], joints[:2]).shape == (16, 14)
+    assert encode_trial(loaded, Trial(joints, joints, frames, np.zeros(1, int), joints[:1])).value.shape == (28,)
+    with pytest.raises(ModelError, match="no backbone 'mean'"):
+        load_model(tmp_path / "model")

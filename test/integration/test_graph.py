@@ -52,6 +52,7 @@ def test_ctl(tmp_path):
         status = sava_json("ctl", "status", *where)
         assert (status["state"], status["context"]["trials"]) == ("idle", [1])
         assert "dropped it" in status["message"]
+        assert not status["simulator"]["solved"]
         assert sava_json("ctl", "reset-context", *where)["accepted"]
 
 

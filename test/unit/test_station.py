@@ -46,7 +46,7 @@ def test_a_restart_aborts_the_open_trial_and_remembers_the_last_failure(tmp_path
 
 def test_deleting_trials_never_brings_an_id_back(tmp_path):
     life_at(tmp_path, "started", "failed")
-    shutil.rmtree(Ledger(tmp_path).bag(1).parent)
+    shutil.rmtree(tmp_path / "trials")
     assert life_at(tmp_path, "started").trial.id == 2
 
 
