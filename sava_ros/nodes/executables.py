@@ -35,6 +35,8 @@ def run(name: str) -> int:
         print(f"sava {name}: {error}", file=sys.stderr)
         return USER_ERROR_STATUS
     finally:
+        # Ctrl-C arrives twice, from the terminal and from the launcher; Python drops handlers as it exits.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         rclpy.shutdown()
     return 0
 

@@ -50,7 +50,7 @@ class Operator:
         self.node.create_subscription(StationStatus, "status", lambda m: setattr(self, "status", m), qos.LATCHED)
         self.node.create_subscription(ContextToken, "context_token", lambda m: setattr(self, "token", m), qos.LATCHED)
         self.scenes: deque[SimScene] = deque(maxlen=SCENES_KEPT)
-        self.node.create_subscription(SimScene, "sim/scene", self.scenes.append, qos.STREAM)
+        self.node.create_subscription(SimScene, "sim/scene", lambda m: self.scenes.append(m), qos.STREAM)
         self._clients = {name: self.node.create_client(kind, name) for name, kind in SERVICES.items()}
 
     def __enter__(self) -> Self:
