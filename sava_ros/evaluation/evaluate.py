@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sava_ros import __version__
 from sava_ros.errors import ConfigError, ModelError
 from sava_ros.evaluation.episode import CONTROLS, NEED_ESTIMATE, TRAINED_METHODS, Outcome, Protocol, run_episode
 from sava_ros.evaluation.scores import recovery, score
@@ -20,7 +21,7 @@ from sava_ros.sim.simulation import find_task
 
 def _run(protocol: Protocol, shifts: list[Shift], out: Path | None) -> list[Outcome]:
     """With `out`, each finished episode is kept under a name that hashes all that decides it."""
-    settings = repr((model_identity(protocol.model), replace(protocol, model=Path())))
+    settings = repr((__version__, model_identity(protocol.model), replace(protocol, model=Path())))
     episodes = dict(enumerate(shifts))
     names = [
         hashlib.sha256(f"{settings}{i}{shift.causes.tolist()}".encode()).hexdigest()[:20]

@@ -18,6 +18,7 @@ from sava_ros.nodes.taps import Taps
 from sava_ros.srv import ReportFailure, ReportSuccess, StartTrial
 from sava_ros.station.ledger import Ledger, Phase, TrialRecord
 from sava_ros.station.life_cycle import LifeCycle
+from sava_ros.station.stall_watch import StallWatch
 
 START_PATIENCE_SECONDS = 2.0
 
@@ -34,6 +35,7 @@ class RecorderNode(StationNode):
         self._started_at = 0.0
         self._starting = self._start_cancelled = False
         self._next_beat = Future()
+        self._stalls = StallWatch(START_PATIENCE_SECONDS, time.monotonic())
 
         self._events = self.create_publisher(TrialEvent, "trial_event", qos.EVENTS)
         self._status = self.create_publisher(StationStatus, "status", qos.LATCHED)
@@ -58,6 +60,8 @@ class RecorderNode(StationNode):
         try:
             time_limit = request.time_limit or self._time_limit
             self._life.check_start(time_limit)
+            if self._stalls.was_recent(time.monotonic()):
+                raise RefusedError("the recorder was stalled, so this request may be old; call again")
             self._starting, self._start_cancelled = True, False
             await self._wait_out(self._obstacle)
             if self._reset:
@@ -141,6 +145,7 @@ class RecorderNode(StationNode):
             self.get_logger().error(str(error))
 
     def _beat(self) -> None:
+        self._stalls.note(time.monotonic())
         if self._life.trial and self._life.phase == "started":
             age = time.monotonic() - self._started_at
             if age > self._life.trial.time_limit:

@@ -23,6 +23,7 @@ from sava_ros.nodes import qos
 from sava_ros.nodes.scripted_operator import ScriptedOperator
 from sava_ros.robot.description import DESCRIPTIONS
 from sava_ros.robot.shift import episode_shifts
+from sava_ros.srv import StartTrial
 
 SCENARIOS = {}
 _counter = itertools.count(os.getpid())
@@ -163,13 +164,21 @@ def stop_holds_and_a_trial_counts_once(operator):
 
 
 @scenario()
-def a_start_is_never_queued_behind_the_encoder(operator):
+def a_start_is_never_queued(operator):
     trial = operator.start(time_limit=1.0)
     operator.expect("time-out", lambda: operator.status.state == "held")
     with operator.frozen("encoder"):
         assert operator.call("report_failure").accepted
         assert "has not been encoded yet" in operator.call("start_trial").message
     operator.expect("new token", lambda: operator.token.last_considered == trial)
+
+    client = operator.node.create_client(StartTrial, "start_trial")
+    operator.listen(1.0)
+    with operator.frozen("recorder"):
+        late = client.call_async(StartTrial.Request())
+        operator.listen(2.5)
+    operator.expect("answer", late.done)
+    assert "may be old" in late.result().message
     operator.assert_still()
     assert operator.status.trial_id == trial
 

@@ -1,5 +1,6 @@
 """Bags, and the context store that is built from them."""
 
+import errno
 import json
 from types import SimpleNamespace
 
@@ -84,6 +85,15 @@ def test_a_bag_from_a_newer_release_is_refused(tmp_path, robot, monkeypatch):
     monkeypatch.setattr(bag_writer, "FORMAT", {"format": "sava-trial", "version": "2"})
     with pytest.raises(DataError, match="this release reads"):
         read_trial(record(tmp_path / "bag", robot), robot, 64)
+
+
+def test_a_full_disk_is_a_clear_error(tmp_path, robot, monkeypatch):
+    def fsync(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", fsync)
+    with pytest.raises(DataError, match=r"cannot write .*No space left"):
+        record(tmp_path / "bag", robot)
 
 
 def test_padded_rows_are_trimmed_and_short_images_refused():

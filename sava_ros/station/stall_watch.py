@@ -1,0 +1,15 @@
+"""Notices that this process was frozen, when requests may have waited longer than their callers did."""
+
+
+class StallWatch:
+    def __init__(self, seconds: float, now: float) -> None:
+        self._seconds, self._awake_at, self._thawed_at = seconds, now, float("-inf")
+
+    def note(self, now: float) -> None:
+        if now - self._awake_at > self._seconds:
+            self._thawed_at = now
+        self._awake_at = now
+
+    def was_recent(self, now: float) -> bool:
+        self.note(now)
+        return now - self._thawed_at < self._seconds
