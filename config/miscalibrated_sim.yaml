@@ -3,4 +3,4 @@
 driver: sim
 task: corn
 shift: mixed
-seed: 0
+seed: 4

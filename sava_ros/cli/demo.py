@@ -8,11 +8,14 @@ import typer
 
 from sava_ros.cli.output import Json, ModelPath, Seed, ShiftSource, Task, note, show
 
+# Most shifts miss by a centimetre, which is hard to see. This one leaves the corn behind.
+PLAIN_FAILURE_SEED = 4
+
 
 def demo(
     task: Task = "corn",
     shift: ShiftSource = "mixed",
-    seed: Seed = 0,
+    seed: Seed = PLAIN_FAILURE_SEED,
     model: ModelPath = "",
     trials: Annotated[int, typer.Option(min=1, max=6, help="Give up after this many.")] = 4,
     out: Annotated[Path, typer.Option(help="The folder for the report and the bags.")] = Path("sava_demo"),

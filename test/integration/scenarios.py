@@ -98,14 +98,14 @@ def play(name, arguments):
         SCENARIOS[name][0](operator)
 
 
-@scenario()
+@scenario(lambda folder: {"seed": "4"})
 def fails_is_told_and_succeeds(operator):
     failed = operator.run_trial()
     assert not failed.success
     token, model = operator.token, load_model(find_model(None, "corn"))
     assert operator.run_trial().success
 
-    hidden = episode_shifts("mixed", model.card.robot, 0, 1)[0]
+    hidden = episode_shifts("mixed", model.card.robot, 4, 1)[0]
     assert np.degrees(abs(np.append(token.bias, token.offset) - hidden.causes)).mean() < 0.3
     offline = build_context(model, [encode_trial(model, read_trial(failed.bag, model.card.robot, 64))])
     np.testing.assert_allclose(token.token, offline.token, atol=1e-4)

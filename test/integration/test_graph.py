@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import av
+import numpy as np
 import pytest
 from command_line import SAVA, sava, sava_json
 from scenarios import SCENARIOS, Witness, isolated_arguments, node_pids, play
@@ -105,7 +106,8 @@ def test_demo(tmp_path):
     result = sava_json("demo", "--out", out)
     assert [trial["success"] for trial in result["trials"]] == [False, True]
     assert all(Path(trial["bag"], "metadata.yaml").exists() for trial in result["trials"])
-    assert result["estimated_shift"]["command"] == pytest.approx(result["true_shift"]["command"], abs=0.015)
+    true, estimated = (np.degrees(list(result[key]["command"].values())) for key in ("true_shift", "estimated_shift"))
+    assert abs(estimated - true).mean() < 0.5 < abs(true).mean() / 3
     page = (out / "report.html").read_text()
     assert "left_joint2" in page
     assert "<b>" not in page
