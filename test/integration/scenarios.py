@@ -53,7 +53,7 @@ def node_pids(namespace, name=""):
             words = path.read_bytes().decode(errors="replace").split("\0")
         except OSError:
             continue
-        if f"__ns:={namespace}" in words and any(word.endswith(name) for word in words[:4]):
+        if f"__ns:={namespace}" in words and any(word.endswith(name) for word in words[: words.index("--ros-args")]):
             found.append(int(path.parent.name))
     return found
 
