@@ -61,7 +61,7 @@ class RecorderNode(StationNode):
             time_limit = request.time_limit or self._time_limit
             self._life.check_start(time_limit)
             if self._stalls.was_recent(time.monotonic()):
-                raise RefusedError("the recorder was stalled, so this request may be old; call again")
+                raise RefusedError("the recorder was stalled, so this request may be old; wait 5 s and call again")
             self._starting, self._start_cancelled = True, False
             await self._wait_out(self._obstacle)
             if self._reset:

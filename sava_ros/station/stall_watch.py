@@ -1,5 +1,8 @@
 """Notices that this process was frozen, when requests may have waited longer than their callers did."""
 
+# Fast DDS resends a request that a frozen process missed up to 3 s after the thaw.
+AFTERMATH_SECONDS = 5.0
+
 
 class StallWatch:
     def __init__(self, seconds: float, now: float) -> None:
@@ -12,4 +15,4 @@ class StallWatch:
 
     def was_recent(self, now: float) -> bool:
         self.note(now)
-        return now - self._thawed_at < self._seconds
+        return now - self._thawed_at < AFTERMATH_SECONDS
