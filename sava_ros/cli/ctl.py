@@ -19,7 +19,8 @@ SERVICES = {
 
 def _status(operator: Any) -> dict[str, Any]:
     operator.expect("status", lambda: operator.status)
-    operator.listen(2.0, lambda: operator.token)
+    # Each node is discovered separately, and one that has died never is.
+    operator.listen(4.0, lambda: operator.token and (operator.scenes or not operator.status.simulated))
     status, token = operator.status, operator.token
     result = {"accepted": True, "state": status.state, "ready": status.ready, "trial_id": status.trial_id}
     lines = [f"{status.state}: {status.message}"]
@@ -28,7 +29,7 @@ def _status(operator: Any) -> dict[str, Any]:
         lines.append(f"trials in the context: {', '.join(map(str, token.trial_ids)) or 'none'}")
         if token.refusal:
             lines.append(token.refusal)
-    if operator.node.count_publishers("sim/scene") and operator.listen(1.0, lambda: operator.scenes):
+    if operator.scenes:
         scene = operator.scenes[-1]
         result["simulator"] = {"solved": scene.solved, "miss": scene.miss}
         lines.append(f"simulator: {'done' if scene.solved else 'not done'}, {scene.miss * 1000:.1f} mm from the goal")

@@ -202,6 +202,7 @@ class RecorderNode(StationNode):
             else "no trial yet"
         )
         status.message = f"{story}; not ready: {obstacle}" if obstacle else story
+        status.simulated = self.count_publishers("sim/scene") > 0
         self._status.publish(status)
 
     def _diagnose(self) -> tuple[str, dict[str, str]]:

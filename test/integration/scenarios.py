@@ -69,7 +69,7 @@ class Witness(ScriptedOperator):
         self.node.create_subscription(DiagnosticArray, "/diagnostics", lambda m: self.diagnostics.extend(m.status), 10)
 
     def wait_until_ready(self):
-        self.expect("ready station", lambda: self.ready, 90)
+        self.expect("ready station", lambda: self.ready and self.readings, 90)
 
     def start(self, **fields):
         reply = self.call("start_trial", **fields)
