@@ -158,7 +158,10 @@ class RecorderNode(StationNode):
 
     def _fault(self, trial: TrialRecord, age: float) -> str:
         if self._policy.trial_id == trial.id:
-            return self._policy.held_because or self._policy_silence() or self._taps.problem
+            # A frozen driver can block the policy too, so a silent policy may not be the first cause.
+            if silence := self._policy_silence():
+                return "; ".join(filter(None, (silence, self._stream_problem())))
+            return self._policy.held_because or self._taps.problem
         return "the policy is not driving this trial" if age > HEARTBEAT_TIMEOUT else ""
 
     def _policy_silence(self) -> str:
@@ -173,6 +176,9 @@ class RecorderNode(StationNode):
             return f"trial {self._life.last_failure} has not been encoded yet"
         if self._reset and not self._reset.service_is_ready():
             return "nothing serves reset_scene"
+        return self._stream_problem()
+
+    def _stream_problem(self) -> str:
         now = time.monotonic()
         return next(filter(None, (watch.problem(now) for watch in self._taps.watches.values())), "")
 
@@ -208,4 +214,5 @@ class RecorderNode(StationNode):
     def _diagnose(self) -> tuple[str, dict[str, str]]:
         now = time.monotonic()
         figures = {topic: watch.describe(now) for topic, watch in self._taps.watches.items()}
-        return self._taps.problem or self._obstacle(), figures
+        aborted = self._life.trial.reason if self._life.trial and self._life.phase == "aborted" else ""
+        return self._taps.problem or aborted or self._obstacle(), figures
