@@ -12,7 +12,7 @@ from sava_ros.station.settings import describe_arguments, read_arguments
 
 
 def stop_if_misconfigured(event, _context):
-    """After any other exit the remaining nodes stay up, and hold the arms."""
+    """After any other exit the remaining nodes stay up, and hold the arms. None is ever respawned."""
     if event.returncode == USER_ERROR_STATUS:
         return [Shutdown(reason=f"{event.process_name} could not start")]
     return None
@@ -23,11 +23,12 @@ def station_nodes(context):
     return [
         Node(
             package="sava_ros",
-            executable=f"sava_{node.name}",
+            executable=f"sava_{node.kind}",
             name=node.name,
             namespace=node.namespace,
             # With its type given, a path that looks like a number or a list stays text.
             parameters=[{key: ParameterValue(value, value_type=type(value)) for key, value in node.parameters.items()}],
+            remappings=list(node.remappings.items()),
             additional_env=ros_environment(settings.network),
             output="screen",
             on_exit=stop_if_misconfigured,

@@ -28,6 +28,10 @@ class RefusedError(SavaError):
     """A request that the station's state does not allow. Nothing has changed."""
 
 
+class DeviceError(SavaError):
+    """An arm, hand or camera that cannot be used. The message says how to mend it."""
+
+
 class SetupError(SavaError):
     """Something missing from this machine."""
 
@@ -35,4 +39,7 @@ class SetupError(SavaError):
 def first_problem(error: "ValidationError") -> str:
     problem = error.errors()[0]
     where = ".".join(str(part) for part in problem["loc"])
-    return f"{where}: {problem['msg']}" if where else problem["msg"]
+    what = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "string_type" and isinstance(problem["input"], int | float):
+        what += "; put it in quotes"
+    return f"{where}: {what}" if where else what

@@ -7,20 +7,41 @@ import typer
 from sava_ros.cli.output import Json, show
 from sava_ros.errors import USER_ERROR_STATUS, RefusedError
 
-Action = Literal["start", "stop", "success", "failure", "status", "reset-context"]
+Action = Literal[
+    "start",
+    "stop",
+    "success",
+    "failure",
+    "status",
+    "reset-context",
+    "enable",
+    "disable",
+    "reset-drivers",
+    "home",
+    "teleop",
+]
 SERVICES = {
     "start": "start_trial",
     "stop": "stop",
     "success": "report_success",
     "failure": "report_failure",
     "reset-context": "reset_context",
+    "enable": "enable",
+    "disable": "disable",
+    "reset-drivers": "reset_drivers",
+    "home": "go_home",
+    "teleop": "start_teleop",
 }
 
 
 def _status(operator: Any) -> dict[str, Any]:
     operator.expect("status", lambda: operator.status)
+
+    def has_token() -> bool:
+        return bool(operator.token or not operator.status.has_model)
+
     # Each node is discovered separately, and one that has died never is.
-    operator.listen(4.0, lambda: operator.token and (operator.scenes or not operator.status.simulated))
+    operator.listen(4.0, lambda: has_token() and (operator.scenes or not operator.status.simulated))
     status, token = operator.status, operator.token
     result = {"accepted": True, "state": status.state, "ready": status.ready, "trial_id": status.trial_id}
     lines = [f"{status.state}: {status.message}"]
@@ -49,7 +70,10 @@ def ctl(
     note: Annotated[str, typer.Option(help="Kept with a success or a failure.")] = "",
     as_json: Json = False,
 ) -> int:
-    """Make one of the operator's calls. A refusal has exit status 2."""
+    """Make one of the operator's calls. A refusal has exit status 2.
+
+    `disable` and `reset-drivers` cut the motors' power: a Piper falls, and a grasp opens.
+    """
     from sava_ros.nodes.operator import Operator
 
     fields = {"note": note} if action in ("success", "failure") else {}

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sava_ros.cli import ctl, demo, evaluate, pipeline, up
+from sava_ros.cli import ctl, demo, doctor, evaluate, pipeline, up
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(up.up)
 app.command()(ctl.ctl)
+app.command()(doctor.doctor)
 app.command()(pipeline.collect)
 app.command()(pipeline.train)
 app.command("eval")(evaluate.evaluate)

@@ -1,1 +1,1 @@
-"""Chunk scheduling and the safety filter."""
+"""Chunk scheduling, and whether the policy's inputs can be trusted."""

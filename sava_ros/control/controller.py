@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sava_ros.control.safety import LONGEST_TICK, SafetyFilter
+from sava_ros.control.slew import LONGEST_TICK, Slew
 from sava_ros.control.timeline import Timeline
 from sava_ros.data.trial import ACTION_HZ
 from sava_ros.model.card import Architecture
@@ -26,7 +26,7 @@ class Controller:
     """Serves one trial. Once it holds, it repeats its last command for good."""
 
     def __init__(self, robot: Robot, architecture: Architecture, start: np.ndarray) -> None:
-        self._filter = SafetyFilter(robot, start)
+        self._slew = Slew(robot, start)
         self._max_prefix = architecture.max_prefix
         self._timeline: Timeline | None = None
         self._pending: ChunkRequest | None = None
@@ -43,7 +43,7 @@ class Controller:
         if self._pending or self.held_because:
             return None
         if self._timeline is None:
-            self._pending = ChunkRequest(0, np.empty((0, len(self._filter.command))), now)
+            self._pending = ChunkRequest(0, np.empty((0, len(self._slew.command))), now)
         elif (step := int(self._timeline.position)) >= self._next_step:
             prefix = min(max(USUAL_PREFIX, int(self.latency * ACTION_HZ) + 2), self._max_prefix)
             self._pending = ChunkRequest(step, self._timeline.upcoming(step, prefix), now)
@@ -73,5 +73,5 @@ class Controller:
         if self._timeline.starved:
             self.hold("the policy ran out of actions")
         if self.held_because:
-            return self._filter.command
-        return self._filter.step(self._timeline.advance(seconds * ACTION_HZ), seconds)
+            return self._slew.command
+        return self._slew.step(self._timeline.advance(seconds * ACTION_HZ), seconds)

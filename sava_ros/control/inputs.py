@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from sava_ros.control.stream_watch import StreamWatch
-from sava_ros.data.images import decode_image
-from sava_ros.data.joints import positions_by_name
+from sava_ros.data.images import check_image
+from sava_ros.data.joints import mentions_any, positions_by_name
 from sava_ros.errors import DataError
 from sava_ros.model.card import Card
 from sava_ros.robot.description import Robot
@@ -16,20 +16,25 @@ SIMULATED = "simulation"  # the frame_id of simulated readings
 
 
 class Inputs:
-    def __init__(self, robot: Robot, card: Card) -> None:
+    def __init__(self, robot: Robot, card: Card, images: str = "raw") -> None:
         self._groups = {group: (robot.names_in(group), robot.span_of(group)) for group in robot.groups}
         self._simulation_only = card.trained_on == "simulation"
         # A reading this far out is in other units, or from another robot.
         margin = 3 * robot.vector("max_shift")
         self._lowest, self._highest = card.robot.vector("lower") - margin, card.robot.vector("upper") + margin
-        topics = [*map(state_topic, robot.groups), *map(image_topic, robot.cameras)]
+        self._image_topics = {camera: image_topic(camera, images) for camera in robot.cameras}
+        topics = [*map(state_topic, robot.groups), *self._image_topics.values()]
         self.watches = {topic: StreamWatch(topic) for topic in topics}
         self._stamps: dict[str, tuple[int, int]] = {}
         self.reading = np.zeros(len(robot.joints))
-        self.views = dict.fromkeys(robot.cameras, np.empty(0))
+        # Messages: most are never looked at, so decoding is left to whoever does.
+        self.images: dict[str, Any] = dict.fromkeys(robot.cameras)
 
     def take_joints(self, group: str, message: Any, now: float) -> None:
         (names, span), watch = self._groups[group], self.watches[state_topic(group)]
+        if not mentions_any(message, names):
+            watch.hint = f"its messages have none of {', '.join(names)}"
+            return
         try:
             positions = positions_by_name(message, names)
             if self._simulation_only and message.header.frame_id != SIMULATED:
@@ -42,9 +47,10 @@ class Inputs:
             watch.spoil(str(error))
 
     def take_image(self, camera: str, message: Any, now: float) -> None:
-        watch = self.watches[image_topic(camera)]
+        watch = self.watches[self._image_topics[camera]]
         try:
-            self.views[camera] = decode_image(message)
+            check_image(message)
+            self.images[camera] = message
             self._note(watch, message, now)
         except DataError as error:
             watch.spoil(str(error))

@@ -1,12 +1,13 @@
 """Runs the controller against live inputs, with inference on another thread."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
 from sava_ros.control.controller import ChunkRequest, Controller
 from sava_ros.control.inputs import Inputs
-from sava_ros.data.images import shrink_views
+from sava_ros.data.images import blank_image, decode_image, shrink_views
 from sava_ros.model.policy import Policy
 from sava_ros.robot.description import Robot
 
@@ -15,6 +16,11 @@ MOVED = 0.1
 SETTLING_SECONDS = 0.2
 # The recorder ends a trial at its time limit. This is the backstop.
 GRACE_SECONDS = 0.5
+
+
+def infer(policy: Policy, images: list[Any], reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
+    """From image messages to a chunk."""
+    return policy.plan(shrink_views(map(decode_image, images), policy.architecture.image_size), reading, committed)
 
 
 class Pilot:
@@ -27,9 +33,9 @@ class Pilot:
         self._command: np.ndarray | None = None
         self._resting = np.zeros(len(robot.joints))
         self.held_because = "no trial has started"
-        blank = [np.zeros((8, 8, 3), np.uint8) for _ in robot.cameras]
+        blank = [blank_image(8, 8)] * len(robot.cameras)
         for prefix in (0, policy.architecture.max_prefix):  # the first call is slow, so spend it now
-            self._worker.submit(self._infer, blank, self._resting, np.zeros((prefix, len(robot.joints)))).result()
+            self._worker.submit(infer, policy, blank, self._resting, np.zeros((prefix, len(robot.joints)))).result()
 
     @property
     def latency(self) -> float:
@@ -69,8 +75,8 @@ class Pilot:
                 controller.deliver(asked, future.result(), now)
         command = self._command = controller.tick(now)
         if request := controller.request(now):
-            seen = list(self._inputs.views.values()), self._inputs.reading.copy(), request.committed
-            self._in_flight = request, self._worker.submit(self._infer, *seen)
+            seen = list(self._inputs.images.values()), self._inputs.reading.copy(), request.committed
+            self._in_flight = request, self._worker.submit(infer, self._policy, *seen)
         self.held_because = controller.held_because
         if not self.held_because:
             self._driven_at = now
@@ -84,6 +90,3 @@ class Pilot:
         if self._command is None or moved.any():
             return self._inputs.reading
         return self._command
-
-    def _infer(self, views: list[np.ndarray], reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
-        return self._policy.plan(shrink_views(views, self._policy.architecture.image_size), reading, committed)

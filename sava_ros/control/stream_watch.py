@@ -2,7 +2,7 @@
 
 from collections import deque
 
-STALE_SECONDS = 0.12
+from sava_ros.robot.timing import STALE_SECONDS
 
 
 class StreamWatch:
@@ -10,7 +10,7 @@ class StreamWatch:
         self.topic = topic
         self.received_at = float("-inf")
         self.gaps = 0
-        self._fault = ""
+        self._fault = self.hint = ""
         self._arrivals: deque[float] = deque(maxlen=60)
 
     def arrived(self, now: float) -> None:
@@ -25,7 +25,7 @@ class StreamWatch:
         if self._fault:
             return f"{self.topic}: {self._fault}"
         if not self._arrivals:
-            return f"nothing has arrived on {self.topic}"
+            return f"{self.topic}: {self.hint}" if self.hint else f"nothing has arrived on {self.topic}"
         return f"{self.topic} is stale" if now - self.received_at > STALE_SECONDS else ""
 
     def describe(self, now: float) -> str:

@@ -17,7 +17,7 @@ from rosbags.typesys.store import Typestore
 
 from sava_ros.data.bag_writer import FORMAT
 from sava_ros.data.images import decode_image, shrink_views
-from sava_ros.data.joints import positions_by_name
+from sava_ros.data.joints import mentions_any, positions_by_name
 from sava_ros.data.trial import ACTION_HZ, STEPS_PER_FRAME, Trial
 from sava_ros.errors import DataError
 from sava_ros.robot.description import Robot
@@ -76,14 +76,17 @@ def read_trial(bag: Path, robot: Robot, image_size: int) -> Trial:
     wanted: dict[str, str | None] = {}
     for full_name, record in read_messages(bag):
         if full_name not in wanted:
-            wanted[full_name] = next((t for t in (*joints, *images) if full_name.endswith(f"/{t}")), None)
+            plain_name = full_name.removesuffix("/compressed")
+            wanted[full_name] = next((t for t in (*joints, *images) if plain_name.endswith(f"/{t}")), None)
         topic = wanted[full_name]
         try:
             if topic in joints:
                 message: Any = standard_types().deserialize_cdr(record.data, "sensor_msgs/msg/JointState")
-                joints[topic].append([_moment(message, record), *positions_by_name(message, names[topic])])
+                if mentions_any(message, names[topic]):
+                    joints[topic].append([_moment(message, record), *positions_by_name(message, names[topic])])
             elif topic in images:
-                message = standard_types().deserialize_cdr(record.data, "sensor_msgs/msg/Image")
+                kind = "CompressedImage" if full_name.endswith("/compressed") else "Image"
+                message = standard_types().deserialize_cdr(record.data, f"sensor_msgs/msg/{kind}")
                 moment = _moment(message, record)
                 if (slot := int(moment / FRAME_SECONDS)) not in images[topic]:
                     images[topic][slot] = moment, shrink_views([decode_image(message)], image_size)[0]

@@ -1,6 +1,7 @@
-"""Between `sensor_msgs/Image` and the pixels that the models take."""
+"""Between ROS's image messages and the pixels that the models take. They may be rclpy's or rosbags'."""
 
 from collections.abc import Iterable
+from types import SimpleNamespace
 from typing import Any
 
 import cv2
@@ -14,19 +15,43 @@ _LAYOUTS = {
     "rgba8": (4, cv2.COLOR_RGBA2RGB),
     "bgra8": (4, cv2.COLOR_BGRA2RGB),
     "mono8": (1, cv2.COLOR_GRAY2RGB),
+    **dict.fromkeys(("yuv422_yuy2", "yuyv"), (2, cv2.COLOR_YUV2RGB_YUYV)),
+    **dict.fromkeys(("yuv422", "uyvy"), (2, cv2.COLOR_YUV2RGB_UYVY)),
 }
+_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
 
 
-def decode_image(message: Any) -> np.ndarray:
-    """[height, width, 3] in RGB, from an rclpy or a rosbags message. Rows may be padded."""
+def blank_image(width: int, height: int) -> Any:
+    return SimpleNamespace(encoding="bgr8", width=width, height=height, step=3 * width, data=bytes(3 * width * height))
+
+
+def check_image(message: Any) -> None:
+    """What can be told without decoding it."""
+    if hasattr(message, "format"):
+        if not bytes(message.data[:4]).startswith(_SIGNATURES):
+            raise DataError(f"a compressed image of format {message.format!r} is neither JPEG nor PNG")
+        return
     if message.encoding not in _LAYOUTS:
         raise DataError(f"image encoding {message.encoding!r} is not one of: {', '.join(_LAYOUTS)}")
-    channels, conversion = _LAYOUTS[message.encoding]
+    channels, _ = _LAYOUTS[message.encoding]
     height, width, step = message.height, message.width, message.step
     if not height * width or step < width * channels or len(message.data) != height * step:
         raise DataError(f"a {width}x{height} {message.encoding} image cannot be {len(message.data)} bytes")
-    rows = np.frombuffer(message.data, np.uint8).reshape(height, step)
-    pixels = rows[:, : width * channels].reshape(height, width, channels)
+    if channels == 2 and width % 2:
+        raise DataError(f"a {message.encoding} image cannot be {width} pixels wide")
+
+
+def decode_image(message: Any) -> np.ndarray:
+    """[height, width, 3] in RGB, from an `Image`, whose rows may be padded, or a `CompressedImage`."""
+    check_image(message)
+    data = np.frombuffer(message.data, np.uint8)
+    if hasattr(message, "format"):
+        if (pixels := cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)) is None:
+            raise DataError("a compressed image is damaged")
+        # image_transport names the order in which it handed the channels to OpenCV.
+        return pixels if message.format.endswith("compressed rgb8") else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+    (channels, conversion), height, width = _LAYOUTS[message.encoding], message.height, message.width
+    pixels = data.reshape(height, message.step)[:, : width * channels].reshape(height, width, channels)
     return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
 
 

@@ -7,6 +7,11 @@ import numpy as np
 from sava_ros.errors import DataError
 
 
+def mentions_any(message: Any, names: list[str]) -> bool:
+    """On a topic that several groups share, a message may be for the others alone."""
+    return not set(names).isdisjoint(message.name)
+
+
 def positions_by_name(message: Any, names: list[str]) -> np.ndarray:
     """Any order is fine, and other joints are ignored."""
     given = dict(zip(message.name, message.position, strict=False))

@@ -50,7 +50,7 @@ def run_episode(protocol: Protocol, episode: tuple[int, Shift]) -> Outcome:
             continue
         context, correction = build_context(model, evidence), Shift.zero(simulation.robot)
         rng = scene_stream(protocol.seed, index, number)
-        held = simulation.reset(rng, shift)
+        simulation.reset(rng, shift)
         policy = Policy(model, base=method in ("base", "direct"), seed=int(rng.integers(2**31)))
         if method == "oracle":
             policy.set_token(shift_token(model, shift.causes))
@@ -60,7 +60,7 @@ def run_episode(protocol: Protocol, episode: tuple[int, Shift]) -> Outcome:
             policy.set_token(-context.token if method == "negated" else context.token)
 
         tape = Tape(simulation, model.card.architecture.image_size)
-        succeeded = run_policy(simulation, tape, policy, held, correction)
+        succeeded = run_policy(simulation, tape, policy, correction)
         if searching and succeeded:
             first_success = number
         if number == protocol.encode:

@@ -11,7 +11,7 @@ from sava_ros.sim.simulation import Simulation
 INFERENCE_DELAY = 0.09
 
 
-def run_policy(simulation: Simulation, tape: Tape, policy: Policy, held: np.ndarray, correction: Shift) -> bool:
+def run_policy(simulation: Simulation, tape: Tape, policy: Policy, correction: Shift) -> bool:
     """Run until success or the time limit. `correction` is zero but for the `direct` control."""
     controller = Controller(simulation.robot, policy.architecture, simulation.read())
     in_flight: tuple[ChunkRequest, np.ndarray] | None = None
@@ -24,7 +24,7 @@ def run_policy(simulation: Simulation, tape: Tape, policy: Policy, held: np.ndar
             reading, committed = simulation.read() + correction.reading, request.committed + correction.command
             in_flight = request, policy.plan(tape.views(), reading, committed) - correction.command
         if command is None:
-            tape.wait(held)
+            tape.wait()
         else:
             tape.send(command)
     return simulation.solved

@@ -6,12 +6,13 @@ import numpy as np
 
 from sava_ros.data.images import shrink_views
 from sava_ros.data.trial import ACTION_HZ, STEPS_PER_FRAME, Trial
-from sava_ros.robot.description import COMMAND_HZ
+from sava_ros.robot.timing import COMMAND_HZ
+from sava_ros.safety.follower import Follower
 from sava_ros.sim.simulation import Simulation
 
 
 class Tape:
-    """Steps the simulator, keeping readings and commands at the action rate."""
+    """Steps the simulator through a driver's limits, keeping readings and commands at the action rate."""
 
     def __init__(self, simulation: Simulation, image_size: int, first_frame: int = 0) -> None:
         self._simulation, self._image_size = simulation, image_size
@@ -22,6 +23,7 @@ class Tape:
         self._views: tuple[int, np.ndarray] | None = None
         self.ticks = 0
         self._waited = 0
+        self._follower = Follower(simulation.robot.joints, simulation.held)
 
     @property
     def now(self) -> float:
@@ -32,9 +34,9 @@ class Tape:
             self._views = self.ticks, shrink_views(self._simulation.render(), self._image_size)
         return self._views[1]
 
-    def wait(self, held: np.ndarray) -> None:
+    def wait(self) -> None:
         """A tick before the first command. A recording starts with that command."""
-        self._simulation.step(held)
+        self._simulation.step(self._follower.command)
         self.ticks += 1
         self._waited += 1
 
@@ -45,7 +47,7 @@ class Tape:
             self._commands.append(command)
             if step % STEPS_PER_FRAME == self._first_frame:
                 self._frames[step] = self.views()
-        self._simulation.step(command)
+        self._simulation.step(self._follower.take(self._follower.stride_towards(command)))
         self.ticks += 1
 
     def play(self, actions: Iterable[np.ndarray], start: np.ndarray) -> None:

@@ -31,7 +31,7 @@ class EncoderNode(StationNode):
         standard_types()
         warm_up(self._model)
 
-        self._tokens = self.create_publisher(ContextToken, "context_token", qos.LATCHED)
+        self._tokens = self.publisher(ContextToken, "context_token", qos.LATCHED)
         self._catch_up()
         self._publish()
         self.create_subscription(StationStatus, "status", self._on_status, qos.LATCHED)

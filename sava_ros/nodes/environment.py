@@ -23,6 +23,8 @@ def share_folder() -> Path:
 def ros_environment(network: str) -> dict[str, str]:
     """Variables to add. A user's own DDS profile is left alone."""
     environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": network.upper()}
+    if network == "localhost":
+        environment["ROS_STATIC_PEERS"] = ""  # they would be reached whatever the range
     if not os.environ.keys() & {OLD_PROFILE, NEW_PROFILE}:
         profile = str(share_folder() / "config" / "fastdds.xml")
         is_jazzy = int(version("rclpy").partition(".")[0]) < KILTED_RCLPY

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import signal
 import sys
 from threading import Event
@@ -20,6 +21,10 @@ def run(name: str) -> int:
     from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
 
+    from sava_ros.nodes.station_node import StationNode
+
+    StationNode.stopping = stopping
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
     # With rclpy's own handlers nothing can be published after a signal, a last hold included.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
@@ -32,7 +37,8 @@ def run(name: str) -> int:
         node.finish()
         node.destroy_node()
     except (SavaError, OSError) as error:
-        print(f"sava {name}: {error}", file=sys.stderr)
+        renamed = [word.removeprefix("__node:=") for word in sys.argv if word.startswith("__node:=")]
+        print(f"sava {renamed[0] if renamed else name}: {error}", file=sys.stderr)
         return USER_ERROR_STATUS
     finally:
         # Ctrl-C arrives twice, from the terminal and from the launcher; Python drops handlers as it exits.
@@ -43,6 +49,18 @@ def run(name: str) -> int:
 
 def simulator() -> int:
     return run("simulator")
+
+
+def physics() -> int:
+    return run("physics")
+
+
+def driver() -> int:
+    return run("driver")
+
+
+def camera() -> int:
+    return run("camera")
 
 
 def policy() -> int:

@@ -16,6 +16,8 @@ from std_srvs.srv import Trigger
 from sava_ros.errors import ConfigError, RefusedError
 from sava_ros.msg import ContextToken, SimScene, StationStatus
 from sava_ros.nodes import qos
+from sava_ros.nodes.driver_desk import ORDER_SECONDS
+from sava_ros.nodes.driver_desk import SERVICES as DRIVER_SERVICES
 from sava_ros.nodes.environment import ros_environment
 from sava_ros.srv import ReportFailure, ReportSuccess, StartTrial
 
@@ -25,6 +27,7 @@ SERVICES = {
     "report_success": ReportSuccess,
     "stop": Trigger,
     "reset_context": Trigger,
+    **dict.fromkeys(DRIVER_SERVICES, Trigger),
 }
 PATIENCE_SECONDS = 8.0
 SCENES_KEPT = 2000
@@ -79,5 +82,7 @@ class Operator:
         client = self._clients[service]
         self.expect(f"{service} service", client.service_is_ready)
         reply = client.call_async(SERVICES[service].Request(**fields))
-        self.expect(f"answer from {service}", reply.done)
+        self.expect(
+            f"answer from {service}", reply.done, PATIENCE_SECONDS + ORDER_SECONDS * (service in DRIVER_SERVICES)
+        )
         return reply.result()

@@ -1,13 +1,12 @@
 """The policy: sensors and the latched token in, commands at 200 Hz out."""
 
 import time
-from functools import partial
 from uuid import uuid4
 
 import cv2
 import numpy as np
 import torch
-from sensor_msgs.msg import Image, JointState
+from sensor_msgs.msg import JointState
 
 from sava_ros.control.inputs import Inputs
 from sava_ros.control.pilot import Pilot
@@ -16,10 +15,13 @@ from sava_ros.model.model_file import load_model
 from sava_ros.model.policy import Policy
 from sava_ros.msg import ContextToken, PolicyStatus, StationStatus, TrialEvent
 from sava_ros.nodes import qos
-from sava_ros.nodes.messages import JointPublisher
+from sava_ros.nodes.inbox import Inbox
+from sava_ros.nodes.messages import IMAGE_TYPES, JointPublisher
 from sava_ros.nodes.station_node import HEARTBEAT_SECONDS, HEARTBEAT_TIMEOUT, StationNode
-from sava_ros.robot.description import COMMAND_HZ, load_robot
+from sava_ros.robot.description import load_robot
+from sava_ros.robot.timing import STALE_SECONDS, TICK
 from sava_ros.robot.topics import command_topic, image_topic, state_topic
+from sava_ros.safety.commander import trial_prefix
 
 
 class PolicyNode(StationNode):
@@ -30,35 +32,31 @@ class PolicyNode(StationNode):
         robot = load_robot(self.setting("robot", "piper", "The robot whose limits apply."))
         self._model = load_model(self.required_path("model", "The model file."))
         require_robot(self._model.card, robot)
-        self._inputs = Inputs(robot, self._model.card)
+        images = self.setting("images", "raw", "raw or compressed.")
+        self._inputs, self._world = Inputs(robot, self._model.card, images), self.world_clock()
         self._pilot = Pilot(robot, Policy(self._model), self._inputs)
         self._token: ContextToken | None = None
-        self._recorder_heard_at = float("-inf")
+        self._recorder_heard_at, self._ticked_at = float("-inf"), time.monotonic()
         self._trial_id, self._commander, self._fault = 0, "", ""
 
         self._commands = JointPublisher(self, robot, [command_topic(group) for group in robot.groups])
-        self._status = self.create_publisher(PolicyStatus, "policy_status", qos.STREAM)
-        for group in robot.groups:
-            self.create_subscription(JointState, state_topic(group), partial(self._on_joints, group), qos.NEWEST)
-        for camera in robot.cameras:
-            self.create_subscription(Image, image_topic(camera), partial(self._on_image, camera), qos.NEWEST)
+        self._status = self.publisher(PolicyStatus, "policy_status", qos.STREAM)
+        self._joints = {group: Inbox(self, JointState, state_topic(group), qos.RECENT) for group in robot.groups}
+        self._images = {
+            camera: Inbox(self, IMAGE_TYPES[images], image_topic(camera, images), qos.NEWEST)
+            for camera in robot.cameras
+        }
         self.create_subscription(ContextToken, "context_token", self._on_token, qos.LATCHED)
         self.create_subscription(TrialEvent, "trial_event", self._on_event, qos.EVENTS)
         self.create_subscription(StationStatus, "status", self._on_status, qos.LATCHED)
-        self.create_timer(1 / COMMAND_HZ, self._tick)
-        self.create_timer(HEARTBEAT_SECONDS, self._report)
+        self.every(TICK, self._tick)
+        self.every(HEARTBEAT_SECONDS, self._report)
         self.publish_diagnostics(self._diagnose)
 
     def finish(self) -> None:
         self._pilot.hold("the policy was shut down")
         self._tick()
         self._report()
-
-    def _on_joints(self, group: str, message: JointState) -> None:
-        self._inputs.take_joints(group, message, time.monotonic())
-
-    def _on_image(self, camera: str, message: Image) -> None:
-        self._inputs.take_image(camera, message, time.monotonic())
 
     def _on_token(self, message: ContextToken) -> None:
         self._token = message
@@ -70,15 +68,20 @@ class PolicyNode(StationNode):
         if event.kind != TrialEvent.STARTED:
             self._pilot.hold(event.reason or event.kind)
             return
-        now = time.monotonic()
-        self._trial_id, self._commander, self._fault = event.trial_id, f"trial-{event.trial_id}-{uuid4().hex[:8]}", ""
-        if problem := self._problem(now):
+        self._tick()  # or the inputs could be as old as a stall
+        self._trial_id, self._commander = event.trial_id, trial_prefix(event.trial_id) + uuid4().hex[:8]
+        self._fault = ""
+        if problem := self._problem() or self._too_old(event):
             self._fault = problem
             self._pilot.stand_down(problem)
         elif self._token:
-            self._pilot.start(np.array(self._token.token), event.time_limit, now)
+            self._pilot.start(np.array(self._token.token), event.time_limit, self._world.now)
 
-    def _problem(self, now: float) -> str:
+    def _too_old(self, event: TrialEvent) -> str:
+        age = self.get_clock().now().nanoseconds / 1e9 - event.header.stamp.sec - event.header.stamp.nanosec / 1e9
+        return "the start came too late" if age > HEARTBEAT_TIMEOUT else ""
+
+    def _problem(self) -> str:
         context = self._token
         if context is None:
             return "no context token has come from the encoder"
@@ -86,14 +89,24 @@ class PolicyNode(StationNode):
             return f"the context token is from model {context.model_id}, not {self._model.identity}"
         if len(context.token) != self._model.card.architecture.width or not np.isfinite(context.token).all():
             return "the context token is malformed"
-        return self._recorder_problem(now) or self._inputs.problem(now)
+        return self._outside_problem() or self._inputs.problem(self._world.now)
 
-    def _recorder_problem(self, now: float) -> str:
-        return "the recorder is silent" if now - self._recorder_heard_at > HEARTBEAT_TIMEOUT else ""
+    def _outside_problem(self) -> str:
+        is_silent = time.monotonic() - self._recorder_heard_at > HEARTBEAT_TIMEOUT
+        return "the recorder is silent" if is_silent else self._world.problem
 
     def _tick(self) -> None:
-        now, was_driving = time.monotonic(), not self._pilot.held_because
-        if problem := self._recorder_problem(now):
+        wall, was_driving = time.monotonic(), not self._pilot.held_because
+        if wall - self._ticked_at > STALE_SECONDS:
+            self._pilot.hold("the policy was stalled, so its commands are stale")
+        self._ticked_at, now = wall, self._world.advance(wall)
+        for group, inbox in self._joints.items():
+            for message in inbox:
+                self._inputs.take_joints(group, message, now)
+        for camera, inbox in self._images.items():
+            for message in inbox:
+                self._inputs.take_image(camera, message, now)
+        if problem := self._outside_problem():
             self._pilot.hold(problem)
         if (command := self._pilot.tick(now)) is not None:
             self._commands.publish(self.header(self._commander), command)
@@ -104,11 +117,10 @@ class PolicyNode(StationNode):
 
     def _report(self) -> None:
         status = PolicyStatus(header=self.header(), trial_id=self._trial_id, held_because=self._pilot.held_because)
-        status.problem = self._problem(time.monotonic())
+        status.problem = self._problem()
         status.last_considered = self._token.last_considered if self._token else 0
         self._status.publish(status)
 
     def _diagnose(self) -> tuple[str, dict[str, str]]:
-        now = time.monotonic()
-        figures = {topic: watch.describe(now) for topic, watch in self._inputs.watches.items()}
-        return self._fault or self._problem(now), figures | {"chunk latency": f"{self._pilot.latency * 1000:.1f} ms"}
+        figures = {topic: watch.describe(self._world.now) for topic, watch in self._inputs.watches.items()}
+        return self._fault or self._problem(), figures | {"chunk latency": f"{self._pilot.latency * 1000:.1f} ms"}

@@ -42,8 +42,10 @@ class StationProcesses:
                 child.wait()
 
     def start(self, plan: NodePlan) -> None:
-        command = [sys.executable, "-P", "-m", "sava_ros.nodes.executables", plan.name]
-        command += ["--ros-args", "-r", f"__ns:={plan.namespace}"]
+        command = [sys.executable, "-P", "-m", "sava_ros.nodes.executables", plan.kind]
+        command.append("--ros-args")
+        for old, new in {"__node": plan.name, "__ns": plan.namespace, **plan.remappings}.items():
+            command += ["-r", f"{old}:={new}"]
         for name, value in plan.parameters.items():
             command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]  # quoted, text stays text
         # Even if this process is killed outright, no node outlives it.

@@ -8,4 +8,5 @@ EVENTS = QoSProfile(depth=20)
 # Reliable publishers and best-effort subscribers match every kind of peer.
 STREAM = QoSProfile(depth=10)
 NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+RECENT = QoSProfile(depth=20, reliability=ReliabilityPolicy.BEST_EFFORT)
 EVERYTHING = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)

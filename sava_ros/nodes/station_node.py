@@ -2,16 +2,24 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from threading import Event
 from typing import TypeVar
 
+from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
+from rclpy.publisher import Publisher
+from rclpy.qos import QoSProfile
 from std_msgs.msg import Header
 
+from sava_ros.claims import claim_folder, claim_node
+from sava_ros.control.world_clock import WorldClock
 from sava_ros.errors import ConfigError
 from sava_ros.nodes import qos
-from sava_ros.station.claims import claim_folder, claim_node
+from sava_ros.nodes.inbox import Unwatched
+from sava_ros.station.settings import Arguments, StationSettings, read_arguments
 
 T = TypeVar("T", str, int, bool)
 HEARTBEAT_SECONDS = 0.05
@@ -19,9 +27,13 @@ HEARTBEAT_TIMEOUT = 0.5
 
 
 class StationNode(Node):
+    stopping: Event  # set by a signal
+
     def __init__(self, name: str) -> None:
         super().__init__(name, namespace="sava")
-        self._claim = claim_node(self.get_namespace(), name)
+        self._claim = claim_node(self.get_namespace(), self.get_name())
+        self._steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self.uses_sim_time: bool = self.get_parameter("use_sim_time").value
 
     def setting(self, name: str, default: T, description: str) -> T:
         value: T = self.declare_parameter(
@@ -34,17 +46,35 @@ class StationNode(Node):
             raise ConfigError(f"the parameter {name} is required")
         return Path(path)
 
+    def station_settings(self, *more: str, **fixed: str) -> StationSettings:
+        """The station file, under those launch arguments that shape a simulated or real robot."""
+        fields = {name: Arguments.model_fields[name] for name in ("station", "robot", "task", "shift", "seed", *more)}
+        return read_arguments(
+            {name: self.setting(name, f.default, f"{f.description}") for name, f in fields.items()} | fixed
+        )
+
+    def world_clock(self) -> WorldClock:
+        return WorldClock((lambda: self.get_clock().now().nanoseconds / 1e9) if self.uses_sim_time else None)
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> None:
+        """By the monotonic clock, so that watchdogs run while /clock is paused."""
+        self.create_timer(seconds, callback, clock=self._steady)
+
+    def publisher(self, kind: type, topic: str, profile: QoSProfile) -> Publisher:
+        return self.create_publisher(kind, topic, profile, callback_group=Unwatched())
+
     def own_data_dir(self) -> Path:
         data_dir = self.required_path("data_dir", "Where trials and the context are kept.")
         self._folder_claim = claim_folder(data_dir, self.get_name())
         return data_dir
 
-    def header(self, frame_id: str = "") -> Header:
-        return Header(stamp=self.get_clock().now().to_msg(), frame_id=frame_id)
+    def header(self, frame_id: str = "", age: float = 0.0) -> Header:
+        seconds, nanoseconds = divmod(self.get_clock().now().nanoseconds - int(age * 1e9), 10**9)
+        return Header(stamp=Time(sec=seconds, nanosec=nanoseconds), frame_id=frame_id)
 
     def publish_diagnostics(self, diagnose: Callable[[], tuple[str, dict[str, str]]]) -> None:
         """Once a second, with the fault (or "") and the figures that `diagnose` gives."""
-        publisher = self.create_publisher(DiagnosticArray, "/diagnostics", qos.STREAM)
+        publisher = self.publisher(DiagnosticArray, "/diagnostics", qos.STREAM)
 
         def publish() -> None:
             fault, figures = diagnose()
@@ -57,7 +87,7 @@ class StationNode(Node):
             )
             publisher.publish(DiagnosticArray(header=self.header(), status=[status]))
 
-        self.create_timer(1.0, publish)
+        self.every(1.0, publish)
 
     def finish(self) -> None:
         """Called after a signal, while the node can still publish."""

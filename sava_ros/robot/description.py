@@ -1,7 +1,7 @@
 """A robot's joints, limits and cameras, read from one YAML file."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, model_validator
@@ -10,7 +10,7 @@ from sava_ros.errors import ConfigError
 from sava_ros.files import read_settings
 
 DESCRIPTIONS = Path(__file__).parent / "descriptions"
-COMMAND_HZ = 200
+USUAL_BRAKING_SECONDS = 0.1
 
 TopicWord = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 
@@ -20,6 +20,17 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _say_what_was_expected(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            if unknown := [key for key in given if key not in cls.model_fields]:
+                raise ValueError(f"no key {unknown[0]!r}; expected: {', '.join(cls.model_fields)}")
+            for key, field in cls.model_fields.items():
+                if field.is_required() and field.description and key not in given:
+                    raise ValueError(f"{key} is missing; expected {field.description}")
+        return given
+
 
 class Joint(Settings):
     name: str
@@ -27,7 +38,13 @@ class Joint(Settings):
     lower: float
     upper: float
     max_speed: PositiveFloat
+    # Only drivers use it, and they read the station's robot file, so a model's card leaves it out.
+    max_acceleration: PositiveFloat | None = Field(None, exclude=True)
     max_shift: PositiveFloat
+
+    @property
+    def acceleration_limit(self) -> float:
+        return self.max_acceleration or self.max_speed / USUAL_BRAKING_SECONDS
 
     @model_validator(mode="after")
     def _check_range(self) -> "Joint":
@@ -60,6 +77,14 @@ class Robot(Settings):
     @property
     def revolute(self) -> np.ndarray:
         return np.array([joint.unit == "rad" for joint in self.joints])
+
+    @property
+    def grasping(self) -> np.ndarray:
+        """Grippers, and the joints of hands."""
+        return np.array([j.unit == "m" or name.endswith("hand") for name, group in self.groups.items() for j in group])
+
+    def part(self, groups: list[str]) -> "Robot":
+        return self.model_copy(update={"groups": {group: self.groups[group] for group in groups}})
 
     def vector(self, field: Literal["lower", "upper", "max_speed", "max_shift"]) -> np.ndarray:
         return np.array([getattr(joint, field) for joint in self.joints])

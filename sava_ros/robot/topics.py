@@ -1,8 +1,12 @@
 """The names of a robot's topics, relative to its station's namespace."""
 
+from typing import Literal
 
-def image_topic(camera: str) -> str:
-    return f"camera/{camera}/image_raw"
+Images = Literal["raw", "compressed"]
+
+
+def image_topic(camera: str, images: str = "raw") -> str:
+    return f"camera/{camera}/image_raw" + ("/compressed" if images == "compressed" else "")
 
 
 def state_topic(group: str) -> str:
@@ -11,6 +15,11 @@ def state_topic(group: str) -> str:
 
 def command_topic(group: str) -> str:
     return f"{group}/joint_command"
+
+
+def motor_side(topic: str) -> str:
+    """Between an emulated device and the physics behind it."""
+    return f"sim/{topic}"
 
 
 def recorded(topic: str) -> str:

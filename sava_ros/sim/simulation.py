@@ -76,7 +76,15 @@ class Simulation:
         self.data.ctrl[:] = start
         mujoco.mj_step(self.model, self.data, SETTLING_TICKS)
         self._ticks, self.solved = 0, False
-        return np.asarray(start - shift.command)
+        self.held = np.asarray(start - shift.command)
+        return self.held
+
+    def reset_objects(self, rng: np.random.Generator) -> None:
+        """Draw a scene around the arms as they stand."""
+        positions = self.data.actuator_length.copy()
+        self.reset(rng, self._shift)
+        self._put_joints(positions)
+        mujoco.mj_forward(self.model, self.data)
 
     def step(self, command: np.ndarray) -> None:
         """Advance one command period."""

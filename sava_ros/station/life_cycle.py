@@ -20,9 +20,12 @@ class LifeCycle:
     def phase(self) -> Phase | None:
         return self.trial.phase if self.trial else None
 
-    def check_start(self, time_limit: float) -> None:
+    def check_idle(self) -> None:
         if self.trial and self.phase == "started":
             raise RefusedError(f"trial {self.trial.id} is still running; stop it or report it first")
+
+    def check_start(self, time_limit: float) -> None:
+        self.check_idle()
         if not 0 < time_limit <= MAX_TIME_LIMIT:
             raise RefusedError(f"time_limit must be between 0 and {MAX_TIME_LIMIT:.0f} seconds, not {time_limit}")
 

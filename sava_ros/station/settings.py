@@ -1,29 +1,43 @@
-"""The launch arguments."""
+"""The launch arguments, and the station file that holds them and describes the hardware."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
 
+from sava_ros.drivers.settings import CameraSettings, MarvinSettings, PiperSettings, WujiSettings
 from sava_ros.errors import ConfigError, first_problem
 from sava_ros.files import read_settings
 from sava_ros.robot.description import Settings
+from sava_ros.robot.topics import Images
+from sava_ros.safety.workspace import Workspace
 
 Network = Literal["localhost", "subnet"]
+Emulation = Literal["none", "servos", "physics"]
+NO_MODEL = "none"
+ROS_NAME = r"^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$"
 
 
-class StationSettings(Settings):
+class Arguments(Settings):
+    station: str = Field("", description="A YAML file of these arguments and of the hardware. Those given here win.")
     robot: str = Field("piper", description="A shipped robot's name, or a robot file.")
-    driver: Literal["sim", "external"] = Field("sim", description="sim, or external: your own nodes supply the topics.")
+    driver: Literal["sim", "hardware", "external"] = Field(
+        "sim", description="sim, hardware, or external: your own nodes supply the topics."
+    )
+    emulate: Emulation = Field(
+        "none", description="Run the hardware drivers on emulated devices: none, servos or physics."
+    )
     task: str = Field("corn", description="The simulator's task, and which shipped model is the default.")
-    model: str = Field("", description="A model file, or a folder with one. Default: the task's shipped model.")
+    model: str = Field("", description="A model file, a folder with one, or none. Default: the task's shipped model.")
     data_dir: str = Field("", description="Where trials and the context are kept. Default: under XDG_DATA_HOME.")
-    shift: str = Field("none", description="The simulator's hidden shift: none, bias, encoder, mixed or a file.")
+    shift: str = Field("none", description="A simulated robot's hidden shift: none, bias, encoder, mixed or a file.")
     seed: int = Field(0, ge=0, lt=2**63, description="Draws the simulator's shift and scenes.")
     namespace: str = Field(
         "/sava", pattern=r"^/?[A-Za-z][A-Za-z0-9_]*(/[A-Za-z][A-Za-z0-9_]*)*$", description="The nodes' namespace."
     )
     network: Network = Field("localhost", description="Who can discover the nodes: localhost or subnet.")
+    images: Images = Field("raw", description="With driver:=external: raw, or compressed for JPEG and PNG.")
+    use_sim_time: bool = Field(False, description="With driver:=external: keep time by /clock.")
 
     @field_validator("namespace")
     @classmethod
@@ -31,12 +45,29 @@ class StationSettings(Settings):
         return "/" + namespace.lstrip("/")
 
 
+class StationSettings(Arguments):
+    pipers: dict[str, PiperSettings] = {}
+    marvin: MarvinSettings | None = None
+    hands: dict[str, WujiSettings] = {}
+    cameras: dict[str, CameraSettings] = {}
+    workspace: Workspace | None = None
+    start_pose: dict[str, tuple[float, ...]] = {}
+    remap: dict[str, Annotated[str, Field(pattern=ROS_NAME)]] = {}
+
+    @property
+    def is_real(self) -> bool:
+        return self.driver == "hardware" and self.emulate == "none"
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.driver == "sim" or self.emulate != "none"
+
+
 def describe_arguments() -> dict[str, str]:
-    described = {
+    return {
         name: f"{field.description} Default: {field.default}." if field.default != "" else f"{field.description}"
-        for name, field in StationSettings.model_fields.items()
+        for name, field in Arguments.model_fields.items()
     }
-    return {"station": "A YAML file of these arguments. Those given here win.", **described}
 
 
 def read_arguments(arguments: dict[str, Any]) -> StationSettings:
@@ -44,8 +75,10 @@ def read_arguments(arguments: dict[str, Any]) -> StationSettings:
     if unknown := arguments.keys() - describe_arguments().keys():
         raise ConfigError(f"no argument {min(unknown)!r}; there are: {', '.join(describe_arguments())}")
     given = {name: value for name, value in arguments.items() if value != ""}
-    station = given.pop("station", None)
-    from_file = read_settings(Path(station).expanduser(), StationSettings).model_dump() if station else {}
+    from_file = {}
+    if "station" in given:
+        path = Path(given["station"]).expanduser().absolute()
+        from_file, given["station"] = dict(read_settings(path, StationSettings)), str(path)
     try:
         return StationSettings(**(from_file | given))
     except ValidationError as error:

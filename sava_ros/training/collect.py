@@ -68,7 +68,7 @@ def roll_out(recipe: Recipe, model_path: Path, index: int) -> Example:
         if driver == "adapted":
             error = rng.normal(0, rng.choice([0.01, 0.05, 0.2]), (2, 1)) * simulation.robot.vector("max_shift")
             policy.set_token(shift_token(model, shift.causes + error.ravel() * rng.normal(size=error.size)))
-        run_policy(simulation, tape, policy, held, Shift.zero(simulation.robot))
+        run_policy(simulation, tape, policy, Shift.zero(simulation.robot))
     trial = tape.trial()
     return Example(trial, shift, trial.commands)
 

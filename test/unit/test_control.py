@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from sava_ros.control.controller import Controller
-from sava_ros.control.safety import LONGEST_TICK, SafetyFilter
+from sava_ros.control.slew import LONGEST_TICK, Slew
 from sava_ros.model.card import Architecture
 from sava_ros.sim.corn import Corn
 
@@ -16,7 +16,7 @@ SPEED = 0.01  # for each second, on every joint
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.lists(st.tuples(arrays(float, 14, elements=st.floats()), st.floats(-1, 10)), max_size=40))
 def test_no_command_gets_past_the_limits(robot, sequence):
-    safety = SafetyFilter(robot, Corn.home)
+    safety = Slew(robot, Corn.home)
     for target, seconds in sequence:
         before, after = safety.command, safety.step(target, seconds)
         assert np.all((robot.vector("lower") <= after) & (after <= robot.vector("upper")))
@@ -26,7 +26,7 @@ def test_no_command_gets_past_the_limits(robot, sequence):
 def test_a_joint_outside_its_range_comes_back_without_a_jump(robot):
     start = Corn.home.copy()
     start[1] = -0.05
-    assert SafetyFilter(robot, start).step(start, TICK)[1] == pytest.approx(-0.05 + 3 * TICK)
+    assert Slew(robot, start).step(start, TICK)[1] == pytest.approx(-0.05 + 3 * TICK)
 
 
 def ramp(request):

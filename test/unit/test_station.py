@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from sava_ros.claims import claim_folder, claim_node
 from sava_ros.errors import ConfigError, RefusedError
-from sava_ros.station.claims import claim_folder, claim_node
 from sava_ros.station.graph import plan_nodes
 from sava_ros.station.ledger import Ledger
 from sava_ros.station.life_cycle import LifeCycle

@@ -1,14 +1,15 @@
-"""The limits that every command passes, whoever made it."""
+"""The policy's own position and speed limits, which hold under other people's drivers too."""
 
 import numpy as np
 
-from sava_ros.robot.description import COMMAND_HZ, Robot
+from sava_ros.robot.description import Robot
+from sava_ros.robot.timing import TICK
 
 # A late tick may catch up this far, so a stall cannot be spent as one leap.
-LONGEST_TICK = 3 / COMMAND_HZ
+LONGEST_TICK = 3 * TICK
 
 
-class SafetyFilter:
+class Slew:
     def __init__(self, robot: Robot, start: np.ndarray) -> None:
         self._lower, self._upper = robot.vector("lower"), robot.vector("upper")
         self._max_speed = robot.vector("max_speed")

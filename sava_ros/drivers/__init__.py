@@ -1,0 +1,1 @@
+"""Arms, hands and cameras, through their makers' libraries. Nothing here imports ROS."""

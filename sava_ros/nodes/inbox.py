@@ -1,0 +1,32 @@
+"""Subscriptions that a timer empties. Waking rclpy's executor for each message costs several times as much."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+
+
+class Unwatched(ReentrantCallbackGroup):
+    """The executor leaves this group's members out of its wait set."""
+
+    def can_execute(self, entity: object) -> bool:
+        return False
+
+
+class Inbox:
+    def __init__(self, node: Node, kind: type, topic: str, qos: QoSProfile, raw: bool = False) -> None:
+        subscription = node.create_subscription(kind, topic, lambda _: None, qos, callback_group=Unwatched())
+        self._handle, self._kind, self._raw, self._depth = subscription.handle, kind, raw, qos.depth
+
+    def with_details(self) -> Iterator[tuple[Any, dict[str, Any]]]:
+        """What is waiting, oldest first, with rclpy's `MessageInfo`. A flood cannot keep the caller here."""
+        with self._handle:
+            for _ in range(self._depth):
+                if (taken := self._handle.take_message(self._kind, self._raw)) is None:
+                    return
+                yield taken
+
+    def __iter__(self) -> Iterator[Any]:
+        return (message for message, _ in self.with_details())

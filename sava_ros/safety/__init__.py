@@ -1,0 +1,1 @@
+"""What stands between any commander and the motors."""
