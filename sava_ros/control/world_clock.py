@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 SILENCE_SECONDS = JUMP_SECONDS = 0.5
-FASTEST = 3.0
+FASTEST, COARSEST_STEP = 3.0, 0.05
 
 
 class WorldClock:
@@ -22,11 +22,11 @@ class WorldClock:
             return wall
         before, self._latest = self._latest, self._simulated()
         if 0 < (step := self._latest - before) <= JUMP_SECONDS:
-            self._behind, self._changed_at = min(self._behind + step, JUMP_SECONDS), wall
+            self._behind, self._changed_at = self._behind + step, wall
         elif step:
             self._jumped_at = wall
         passed = min(self._behind, FASTEST * (wall - self._asked_at))
-        self.now, self._behind, self._asked_at = self.now + passed, self._behind - passed, wall
+        self.now, self._behind, self._asked_at = self.now + passed, min(self._behind - passed, COARSEST_STEP), wall
         if wall - self._changed_at > SILENCE_SECONDS:
             self.problem = "use_sim_time is set, and /clock is not advancing"
         else:

@@ -3,8 +3,11 @@
 import time
 from collections import deque
 
+import numpy as np
+
 from sava_ros.control.inputs import SIMULATED
 from sava_ros.drivers.contract import require_passed
+from sava_ros.drivers.emulators.piper import EmulatedPiper
 from sava_ros.drivers.emulators.servos import Motors
 from sava_ros.errors import ConfigError
 from sava_ros.nodes.guard_link import GuardLink
@@ -56,11 +59,16 @@ class DriverNode(StationNode):
             time.sleep(TICK)
             self._guard.tick(time.monotonic())
         self._device.close()
+        if isinstance(self._device, EmulatedPiper):
+            self._device.firmware.close()
 
     def _tick(self) -> None:
         self._link.receive()
-        self._ticks.append(now := time.monotonic())
-        self._guard.tick(now)
+        self._guard.tick(time.monotonic())
+        if self._guard.state == "off":
+            self._ticks.clear()
+        else:
+            self._ticks.append(time.monotonic())
         self._link.report()
         feedback = self._guard.feedback
         if feedback.is_new and feedback.positions is not None:
@@ -69,5 +77,6 @@ class DriverNode(StationNode):
     def _diagnose(self) -> tuple[str, dict[str, str]]:
         fault, figures = self._link.diagnose()
         if len(self._ticks) > 1:
-            figures["loop"] = f"{(len(self._ticks) - 1) / (self._ticks[-1] - self._ticks[0]):.0f} Hz"
+            gaps = np.diff(self._ticks)
+            figures |= {"commands": f"{1 / gaps.mean():.1f} Hz", "longest gap": f"{gaps.max() * 1000:.1f} ms"}
         return fault, figures | {f"{check.name} at start": check.message for check in self._checks}

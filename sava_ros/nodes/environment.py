@@ -10,6 +10,7 @@ from sava_ros.errors import SetupError
 # Jazzy reads only the old name, and Kilted warns about it.
 OLD_PROFILE, NEW_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"
 KILTED_RCLPY = 8
+RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 
 
 def share_folder() -> Path:
@@ -22,7 +23,7 @@ def share_folder() -> Path:
 
 def ros_environment(network: str) -> dict[str, str]:
     """Variables to add. A user's own DDS profile is left alone."""
-    environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": network.upper()}
+    environment = {RANGE: network.upper()}
     if network == "localhost":
         environment["ROS_STATIC_PEERS"] = ""  # they would be reached whatever the range
     if not os.environ.keys() & {OLD_PROFILE, NEW_PROFILE}:
@@ -30,3 +31,15 @@ def ros_environment(network: str) -> dict[str, str]:
         is_jazzy = int(version("rclpy").partition(".")[0]) < KILTED_RCLPY
         environment[OLD_PROFILE if is_jazzy else NEW_PROFILE] = profile
     return environment
+
+
+def without_shared_memory(rmw: str) -> dict[str, str]:
+    """Variables for a node of ours that handles no images, so that no frozen process can block it."""
+    config, network = share_folder() / "config", os.environ[RANGE].lower()
+    ours = [name for name in (OLD_PROFILE, NEW_PROFILE) if os.environ.get(name) == str(config / "fastdds.xml")]
+    profile = config / f"fastdds_udp_{network}.xml"
+    if not (ours and rmw.startswith("rmw_fastrtps") and profile.is_file()):
+        return {}
+    # LOCALHOST would add shared memory back. The profile is the stricter: it binds to loopback alone.
+    discovery = {RANGE: "SYSTEM_DEFAULT"} if network == "localhost" else {}
+    return {**dict.fromkeys(ours, str(profile)), "SKIP_DEFAULT_XML_FILE": "1", **discovery}

@@ -21,10 +21,13 @@ def run(name: str) -> int:
     from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
 
+    from sava_ros.nodes.environment import RANGE, without_shared_memory
     from sava_ros.nodes.station_node import StationNode
 
     StationNode.stopping = stopping
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    os.environ.setdefault(RANGE, "LOCALHOST")
+    if name in ("driver", "encoder"):
+        os.environ.update(without_shared_memory(rclpy.get_rmw_implementation_identifier()))
     # With rclpy's own handlers nothing can be published after a signal, a last hold included.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:

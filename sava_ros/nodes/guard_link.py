@@ -7,7 +7,7 @@ from sensor_msgs.msg import JointState
 
 from sava_ros.data.joints import positions_by_name
 from sava_ros.errors import DataError, DeviceError, RefusedError
-from sava_ros.msg import DriverOrder, DriverStatus, StationStatus
+from sava_ros.msg import DriverOrder, DriverStatus, PolicyStatus, StationStatus
 from sava_ros.nodes import qos
 from sava_ros.nodes.inbox import Inbox
 from sava_ros.nodes.station_node import HEARTBEAT_TIMEOUT, StationNode
@@ -31,8 +31,9 @@ class GuardLink:
         self._orders = Inbox(node, DriverOrder, "driver_order", qos.EVENTS)
         self._peer_statuses, self._peers = Inbox(node, DriverStatus, "driver_status", qos.RECENT), RollCall(peers)
         self._recorder, self._recorder_heard_at = Inbox(node, StationStatus, "status", qos.NEWEST), float("-inf")
+        self._policy_statuses = Inbox(node, PolicyStatus, "policy_status", qos.RECENT)
         self._status = node.publisher(DriverStatus, "driver_status", qos.STREAM)
-        self._order = 0
+        self._order = self._trial_id = 0
         self._reported: dict[str, object] = {}
         self._reported_at = float("-inf")
         self._trouble = ""
@@ -45,6 +46,9 @@ class GuardLink:
             self._peers.hear(status, now)
         for _ in self._recorder:
             self._recorder_heard_at = now
+        for status in self._policy_statuses:
+            if status.trial_id == self._trial_id > 0 and status.held_because:
+                self._guard.hold(status.held_because)
         for group, names, inbox in self._commands:
             for message, details in inbox.with_details():
                 sender, sequence = message.header.frame_id, details["publication_sequence_number"] or 0
@@ -52,7 +56,7 @@ class GuardLink:
                     self._guard.take_command(group, positions_by_name(message, names), sender, sequence, now)
                 except DataError as error:
                     self._node.get_logger().warning(f"command ignored: {error}", throttle_duration_sec=2)
-        if self._guard.is_driven and (trouble := self._trouble_elsewhere(now)):
+        if trouble := self._trouble_elsewhere(now):
             self._guard.hold(trouble)
 
     def report(self, parting_words: str = "") -> None:
@@ -73,7 +77,8 @@ class GuardLink:
         return self._trouble, {"state": self._guard.state}
 
     def _trouble_elsewhere(self, now: float) -> str:
-        if now - self._recorder_heard_at > HEARTBEAT_TIMEOUT:
+        # The simulator is open to commands before its recorder has started.
+        if self._guard.is_driven and now - self._recorder_heard_at > HEARTBEAT_TIMEOUT:
             return "the recorder is silent"
         halted = self._peers.halted(self._order)
         return self._peers.problem(now) or (halted.halted_because if halted else "")
@@ -95,4 +100,4 @@ class GuardLink:
                 action()
         except (RefusedError, DeviceError) as error:
             guard.halted_because = f"{self._node.get_name()}: {error}"
-        self._order = order.id
+        self._order, self._trial_id = order.id, order.trial_id

@@ -28,7 +28,7 @@ class Clearance:
         self._links = np.array([capsule.link - 1 for capsule, _ in spheres])
         self._centres = np.array([centre for _, centre in spheres])[..., None]
         self._radii = np.array([capsule.radius * cover for capsule, _ in spheres])
-        self._tool = np.array([capsule.part == "tool" for capsule, _ in spheres])
+        self._tool = np.array([capsule.part in ("wrist", "tool") for capsule, _ in spheres])
         self._shift_upstream = (np.arange(len(chain.joints)) <= self._links[:, None]) * self._shift
 
         corners = np.reshape([(box.lower, box.upper) for box in workspace.keep_out.values()], (-1, 2, 1, 3))

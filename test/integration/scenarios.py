@@ -19,6 +19,7 @@ from sava_ros.data.bag_reader import read_trial
 from sava_ros.model.card_file import find_model
 from sava_ros.model.model import Model
 from sava_ros.model.model_file import load_model, save_model
+from sava_ros.msg import DriverStatus
 from sava_ros.nodes import qos
 from sava_ros.nodes.scripted_operator import ScriptedOperator
 from sava_ros.robot.description import DESCRIPTIONS
@@ -53,7 +54,7 @@ def node_pids(namespace, name=""):
             words = path.read_bytes().decode(errors="replace").split("\0")
         except OSError:
             continue
-        if f"__ns:={namespace}" in words and any(word.endswith(name) for word in words[: words.index("--ros-args")]):
+        if f"__ns:={namespace}" in words and (not name or f"__node:={name}" in words):
             found.append(int(path.parent.name))
     return found
 
@@ -61,15 +62,35 @@ def node_pids(namespace, name=""):
 class Witness(ScriptedOperator):
     """Also keeps the left arm's commands and readings."""
 
-    def __init__(self, arguments):
+    def __init__(self, arguments, watch_joints=True):
         super().__init__(arguments["namespace"])
         self.arguments, self.commands, self.readings, self.diagnostics = arguments, [], [], []
-        self.node.create_subscription(JointState, "left_arm/joint_command", self.commands.append, qos.EVERYTHING)
-        self.node.create_subscription(JointState, "left_arm/joint_states", self.readings.append, qos.EVERYTHING)
+        self.drivers = {}
+        if watch_joints:
+            self.node.create_subscription(JointState, "left_arm/joint_command", self.commands.append, qos.EVERYTHING)
+            self.node.create_subscription(JointState, "left_arm/joint_states", self.readings.append, qos.EVERYTHING)
+        self.node.create_subscription(DriverStatus, "driver_status", lambda m: self.drivers.update({m.name: m}), 10)
         self.node.create_subscription(DiagnosticArray, "/diagnostics", lambda m: self.diagnostics.extend(m.status), 10)
 
     def wait_until_ready(self):
-        self.expect("ready station", lambda: self.ready and self.readings, 90)
+        def is_ready():
+            return self.status and self.status.ready and self.token and (self.scenes or not self.status.simulated)
+
+        self.expect("ready station", lambda: is_ready() and self.readings, 90)
+
+    def wait_until_up(self, drivers=2):
+        def has_heard_all():
+            return len(self.drivers) == drivers and self.status and "call enable" in self.status.message
+
+        self.expect("drivers", lambda: has_heard_all() and (self.token or not self.status.has_model), 90)
+
+    def order(self, service):
+        reply = self.call(service)
+        assert reply.success, reply.message
+        self.listen(0.1)
+
+    def driver_states(self):
+        return {status.state for status in self.drivers.values()}
 
     def start(self, **fields):
         reply = self.call("start_trial", **fields)
@@ -94,7 +115,8 @@ class Witness(ScriptedOperator):
 
 def play(name, arguments):
     with Witness(arguments) as operator:
-        operator.wait_until_ready()
+        if "station" not in arguments:
+            operator.wait_until_ready()
         SCENARIOS[name][0](operator)
 
 
@@ -186,7 +208,7 @@ def a_start_is_never_queued(operator):
 
 @scenario()
 def a_frozen_node_ends_the_trial_for_good(operator):
-    for name, cause in [("simulator", "stale"), ("policy", "silent"), ("recorder", "silent")]:
+    for name, cause in [("simulator", "stale"), ("policy", "stale"), ("recorder", "silent")]:
         operator.wait_until_ready()
         trial = operator.start()
         operator.listen(0.4)

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import av
+import external_scenarios  # noqa: F401
+import hardware_scenarios
 import numpy as np
 import pytest
 from command_line import SAVA, sava, sava_json
@@ -99,6 +101,33 @@ def test_without_drivers_a_start_is_refused_and_a_killed_launcher_leaves_no_node
         process.kill()
         process.wait()
         assert operator.listen(10, lambda: not node_pids(operator.namespace))
+
+
+@pytest.mark.parametrize("victim", ["policy", "ego_camera", "right_arm"])
+def test_a_killed_node_holds_the_arms_and_is_not_respawned(tmp_path, victim):
+    arguments = isolated_arguments(tmp_path) | hardware_scenarios.open_table(tmp_path)
+    with station(arguments), Witness(arguments) as operator:
+        operator.wait_until_up()
+        assert sava_json("ctl", "enable", "--namespace", operator.namespace)["accepted"]
+        operator.wait_until_ready()
+        trial = operator.start()
+        operator.listen(0.5)
+        os.kill(node_pids(operator.namespace, victim)[0], signal.SIGKILL)
+        operator.assert_still()
+        assert operator.drivers["left_arm"].state == "held"
+        assert f"trial {trial} aborted" in operator.status.message
+        assert not operator.call("start_trial").accepted
+        assert node_pids(operator.namespace, victim) == []
+
+
+def test_a_station_whose_devices_are_absent_says_so_and_shuts_down(tmp_path):
+    arguments = isolated_arguments(tmp_path) | {"shift": "none", "model": "none"}
+    arguments["station"] = hardware_scenarios.CONFIG / "piper_station.yaml"
+    result = sava("up", *(f"{name}:={value}" for name, value in arguments.items()))
+    assert result.returncode == 2
+    assert "plug it in" in result.stderr
+    assert "Traceback" not in result.stderr
+    assert node_pids(arguments["namespace"]) == []
 
 
 def test_demo(tmp_path):

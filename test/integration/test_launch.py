@@ -5,6 +5,8 @@ import unittest
 from importlib.util import find_spec
 from pathlib import Path
 
+import external_scenarios  # noqa: F401
+import hardware_scenarios  # noqa: F401
 import pytest
 from scenarios import SCENARIOS, isolated_arguments, node_pids, play
 
