@@ -22,6 +22,7 @@ from sava_ros.data.trial import ACTION_HZ, STEPS_PER_FRAME, Trial
 from sava_ros.errors import DataError
 from sava_ros.robot.description import Robot
 from sava_ros.robot.topics import command_topic, image_topic, recorded, state_topic
+from sava_ros.safety.commander import TRIAL
 
 FRAME_SECONDS = STEPS_PER_FRAME / ACTION_HZ
 MAX_CAMERA_SKEW = 0.05
@@ -72,6 +73,7 @@ def read_trial(bag: Path, robot: Robot, image_size: int) -> Trial:
     command_topics = {recorded(command_topic(group)): robot.names_in(group) for group in robot.groups}
     names = state_topics | command_topics
     joints: dict[str, list[list[float]]] = {topic: [] for topic in names}
+    commanders = dict.fromkeys(command_topics, "")
     images: dict[str, dict[int, tuple[float, np.ndarray]]] = {image_topic(camera): {} for camera in robot.cameras}
     wanted: dict[str, str | None] = {}
     for full_name, record in read_messages(bag):
@@ -82,7 +84,11 @@ def read_trial(bag: Path, robot: Robot, image_size: int) -> Trial:
         try:
             if topic in joints:
                 message: Any = standard_types().deserialize_cdr(record.data, "sensor_msgs/msg/JointState")
-                if mentions_any(message, names[topic]):
+                sender = message.header.frame_id
+                if topic in commanders and sender != commanders[topic] and sender.startswith(TRIAL):
+                    commanders[topic], joints[topic] = sender, []
+                # The drivers obeyed this trial's policy alone: not a stranger, nor the last trial's hold.
+                if mentions_any(message, names[topic]) and commanders.get(topic) in (None, "", sender):
                     joints[topic].append([_moment(message, record), *positions_by_name(message, names[topic])])
             elif topic in images:
                 kind = "CompressedImage" if full_name.endswith("/compressed") else "Image"

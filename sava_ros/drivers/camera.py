@@ -108,6 +108,8 @@ class Camera:
         }
         for key, value in wanted.items():
             capture.set(key, value)
+        if not capture.get(cv2.CAP_PROP_FPS):  # some cameras do not say; the delivered rate is watched anyway
+            del wanted[cv2.CAP_PROP_FPS]
         if any(round(capture.get(key)) != value for key, value in wanted.items()):
             mode = f"{settings.format} {settings.width}x{settings.height} at {settings.fps} fps"
             raise DeviceError(f"it has no mode {mode}; pick one from: v4l2-ctl --list-formats-ext -d {settings.path}")

@@ -67,6 +67,9 @@ class Device(ABC):
     def close(self) -> None:
         """Let go of the connection. The motors keep their power and their last target."""
 
+    def await_feedback(self, seconds: float) -> None:
+        wait_out(lambda: feedback.fault if (feedback := self.read()).positions is None else "", seconds)
+
     def reopen(self) -> list[Check]:
         """Get feedback from a device that gives none."""
         self.close()

@@ -73,7 +73,7 @@ class Marvin(Device):
         # The buffer may still hold an earlier connection's last frame.
         self._poll()
         self._advanced_at[:] = -np.inf
-        wait_out(lambda: feedback.fault if (feedback := self.read()).positions is None else "", FEEDBACK_SECONDS)
+        self.await_feedback(FEEDBACK_SECONDS)
 
         status, version = self._sdk.get_param("int", "VERSION") or (-1, 0)
         firmware = Check("firmware", True, f"controller {version}")
@@ -129,11 +129,13 @@ class Marvin(Device):
         self._batch(partial(self._set_target, positions))
 
     def disable(self) -> None:
+        self.await_feedback(FEEDBACK_SECONDS)
         self._await_standstill()
         self._batch(lambda arm: self._sdk.set_state(arm, SERVO_OFF))
         self._await_state(SERVO_OFF)
 
     def reset(self) -> None:
+        self.await_feedback(FEEDBACK_SECONDS)
         for arm in ARMS:
             self._sdk.clear_error(arm)  # its result says nothing, so the state is watched instead
         wait_out(lambda: self.read().fault, MODE_SECONDS)

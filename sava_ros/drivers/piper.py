@@ -28,15 +28,14 @@ LAST_QUARTER_TORQUE_FIRMWARE = (1, 8, 2)
 class Piper(Device):
     def __init__(self, settings: PiperSettings) -> None:
         self._settings = settings
+        self._torque_scale = np.full(6, np.nan)
 
     def open_link(self) -> PiperLink:
         return PiperLink(find_can_interface(self._settings.adapter), "socketcan", self._settings.check_link)
 
     def connect(self) -> list[Check]:
         link = self._link = self.open_link()
-        link.listen(FEEDBACK_SECONDS, until=lambda: not self._silence())
-        if silence := self._silence():
-            raise DeviceError(silence)
+        self.await_feedback(FEEDBACK_SECONDS)
         version, firmware = piper_checks.check_firmware(link)
         ranges, limits = piper_checks.check_limits(link)
         stroke, gripper = piper_checks.check_gripper(link)

@@ -101,12 +101,13 @@ class PiperLink:
             return result
 
     def close(self) -> None:
+        self._bus, self.heard_at = None, {}
         self.sdk.DisconnectPort()
         self._claim.close()
 
     def _next_frame(self) -> can.Message | None:
         try:
-            while (frame := self._bus.recv(0)) is not None:
+            while self._bus and (frame := self._bus.recv(0)) is not None:
                 if len(frame.data) == 8 and not frame.is_error_frame:
                     return frame
         except (can.CanError, OSError):

@@ -86,13 +86,13 @@ class Wuji(Device):
         self._closing.clear()
         self._prober = Thread(target=self._probe, daemon=True)
         self._prober.start()
-        wait_out(lambda: feedback.fault if (feedback := self.read()).positions is None else "", 1.0)
+        self.await_feedback(1.0)
         firmware = Check("firmware", True, ".".join(map(str, version.to_bytes(4, "little")[:3])))
         return [Check("link", True, place), firmware, Check("feedback", True, "streamed and polled positions arrive")]
 
     def read(self) -> Feedback:
         if self._controller is None:
-            return Feedback(fault="not opened; call enable, which first lets the fingers go limp")
+            return Feedback(fault="not opened, as that lets the fingers go limp")
         # These never fail: they are zeros at first, and frozen once the hand is gone.
         positions = self._controller.get_joint_actual_position().ravel()
         if time.monotonic() - self._answered_at > STALE_SECONDS or not positions.any():

@@ -219,6 +219,8 @@ class RecorderNode(StationNode):
             story += f"; {self._errands.current}"
         elif status.state != StationStatus.RUNNING and self._drivers.is_following():
             story += "; open to an outside commander"
+        elif halted := self._drivers.halted():
+            story += f"; halted: {halted.halted_because}"
         status.message = f"{story}; not ready: {obstacle}" if obstacle else story
         status.has_model = self._time_limit is not None
         status.simulated = self.count_publishers("sim/scene") > 0

@@ -2,9 +2,10 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import AfterValidator, PositiveFloat, PositiveInt
 
 from sava_ros.errors import ConfigError
 from sava_ros.files import read_settings
@@ -12,14 +13,29 @@ from sava_ros.robot.description import Settings
 
 CHAINS = Path(__file__).parent / "chains"
 
-Vector = tuple[float, float, float]
+
+def _three_within(bound: float, unit: str) -> AfterValidator:
+    """Millimetres or degrees would put an obstacle where it protects nothing."""
+
+    def check(values: tuple[float, ...]) -> tuple[float, ...]:
+        if len(values) != 3:
+            raise ValueError(f"expected three numbers, found {len(values)}")
+        if max(map(abs, values)) > bound:
+            raise ValueError(f"expected {unit}, at most {bound:g} either way")
+        return values
+
+    return AfterValidator(check)
+
+
+Vector = Annotated[tuple[float, ...], _three_within(20, "metres")]
+Angles = Annotated[tuple[float, ...], _three_within(6.3, "radians")]
 
 
 class Pose(Settings):
     """As a URDF's `origin`: metres, then roll, pitch and yaw about fixed axes."""
 
     xyz: Vector = (0, 0, 0)
-    rpy: Vector = (0, 0, 0)
+    rpy: Angles = (0, 0, 0)
 
     def matrix(self) -> np.ndarray:
         (cr, cp, cy), (sr, sp, sy) = np.cos(self.rpy), np.sin(self.rpy)

@@ -23,6 +23,9 @@ class Commander:
     def has_spoken(self) -> bool:
         return self._name is not None
 
+    def has_moved(self, group: str) -> bool:
+        return group in self._heard
+
     def admits(self, group: str, name: str, sequence: int, now: float) -> bool:
         """`sequence` counts one publisher's messages, so it steps back if two share a name."""
         expected = name.startswith(trial_prefix(self._trial_id)) if self._trial_id else not name.startswith(TRIAL)

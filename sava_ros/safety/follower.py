@@ -26,11 +26,11 @@ class Follower:
 
     def rest_at(self, command: np.ndarray) -> None:
         self.command, self._stride = command.astype(float), np.zeros(len(command))
-        self.start_gently()
+        self._allowed = self.gentle.copy()
 
-    def start_gently(self) -> None:
+    def start_gently(self, joints: slice) -> None:
         """Each joint is slow until it has come near its target, and then gathers pace."""
-        self._allowed = self.gentle
+        self._allowed[joints] = self.gentle[joints]
 
     @property
     def moving(self) -> bool:

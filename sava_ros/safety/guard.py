@@ -16,7 +16,6 @@ from sava_ros.safety.tracking import Tracking
 from sava_ros.safety.workspace import Workspace
 
 State = Literal["off", "held", "following", "homing"]
-NOT_ENABLED = "not enabled; call enable"
 PATH_SAMPLES = 200
 
 
@@ -48,7 +47,8 @@ class Guard:
         """Why nothing can move until an operator acts."""
         if self.state != "off":
             return ""
-        return self.feedback.fault or (f"{self._fault}; call enable to go on" if self._fault else NOT_ENABLED)
+        cause = self.feedback.fault or self._fault or "not enabled"
+        return cause if cause.endswith("enable") else f"{cause}; call enable"
 
     @property
     def moving(self) -> bool:
@@ -67,7 +67,7 @@ class Guard:
         if self.state != "off":
             return
         if self._device.read().positions is None:
-            require_passed(self._device.reopen())
+            self._reopen()
         feedback = self.feedback = self._device.read()
         if feedback.positions is None:
             raise DeviceError(feedback.fault)
@@ -99,7 +99,6 @@ class Guard:
     def follow(self, trial_id: int) -> None:
         self._require_rest()
         self.state, self._commander, self._target = "following", Commander(trial_id), self.command.copy()
-        self._follower.start_gently()
 
     def go_to(self, pose: np.ndarray) -> None:
         """Slowly, in a straight line of joint angles, and only if all of it is clear."""
@@ -107,7 +106,7 @@ class Guard:
         target = np.clip(pose, self._follower.lower, self._follower.upper)
         if objection := self._objection(np.linspace(self.command, target, PATH_SAMPLES)):
             raise RefusedError(objection)
-        self._follower.start_gently()
+        self._follower.rest_at(self.command)
         travel = abs(target - self.command)
         self._pace = travel / max((travel / self._follower.gentle).max(), 1)
         self.state, self._commander, self._target = "homing", None, target
@@ -123,8 +122,13 @@ class Guard:
         self.halted_because, self.obstructed = "", False
 
     def take_command(self, group: str, positions: np.ndarray, sender: str, sequence: int, now: float) -> None:
-        if self._commander and np.isfinite(positions).all() and self._commander.admits(group, sender, sequence, now):
+        if not (self._commander and np.isfinite(positions).all()):
+            return
+        is_first = not self._commander.has_moved(group)
+        if self._commander.admits(group, sender, sequence, now):
             self._target[self._spans[group]] = positions
+            if is_first:
+                self._follower.start_gently(self._spans[group])
 
     def tick(self, now: float) -> None:
         """One command period."""
@@ -148,6 +152,13 @@ class Guard:
         if self.state == "homing" and not self.moving:
             self.hold()
 
+    def _reopen(self) -> None:
+        try:
+            require_passed(self._device.reopen())
+        except DeviceError:
+            self._device.close()  # or its feedback would let the next call skip the checks
+            raise
+
     def _check(self, feedback: Feedback) -> None:
         self.feedback = feedback
         if feedback.positions is not None and not feedback.powered:
@@ -163,7 +174,7 @@ class Guard:
 
     def _next_stride(self) -> np.ndarray:
         """A step is taken only if the arm can still stop clear after it."""
-        if self.state in ("following", "homing"):
+        if self.is_driven:
             stride = self._follower.stride_towards(self._target, self._pace if self.state == "homing" else None)
             objection = self._objection(self._follower.braking_path(stride)) if stride.any() else ""
             if not objection:

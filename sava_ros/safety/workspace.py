@@ -7,7 +7,7 @@ from sava_ros.robot.description import Settings
 
 
 class Table(Settings):
-    height: float = Field(description="the table top's z, in metres")
+    height: float = Field(ge=-20, le=20, description="the table top's z, in metres")
     # How far below the table the wrist and the tool may be commanded, in place of their margin.
     # An arm that is off by a few degrees reaches the table only when it is commanded below it.
     tool_dip: float | None = Field(None, ge=0, le=0.2)

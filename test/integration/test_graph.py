@@ -103,8 +103,11 @@ def test_without_drivers_a_start_is_refused_and_a_killed_launcher_leaves_no_node
         assert operator.listen(10, lambda: not node_pids(operator.namespace))
 
 
-@pytest.mark.parametrize("victim", ["policy", "ego_camera", "right_arm"])
-def test_a_killed_node_holds_the_arms_and_is_not_respawned(tmp_path, victim):
+@pytest.mark.parametrize(
+    ("victim", "how"),
+    [("policy", "SIGKILL"), ("ego_camera", "SIGKILL"), ("right_arm", "SIGKILL"), ("right_arm", "SIGINT")],
+)
+def test_a_killed_node_holds_the_arms_and_is_not_respawned(tmp_path, victim, how):
     arguments = isolated_arguments(tmp_path) | hardware_scenarios.open_table(tmp_path)
     with station(arguments), Witness(arguments) as operator:
         operator.wait_until_up()
@@ -112,7 +115,7 @@ def test_a_killed_node_holds_the_arms_and_is_not_respawned(tmp_path, victim):
         operator.wait_until_ready()
         trial = operator.start()
         operator.listen(0.5)
-        os.kill(node_pids(operator.namespace, victim)[0], signal.SIGKILL)
+        os.kill(node_pids(operator.namespace, victim)[0], signal.Signals[how])
         operator.assert_still()
         assert operator.drivers["left_arm"].state == "held"
         assert f"trial {trial} aborted" in operator.status.message

@@ -21,7 +21,7 @@ JOINTS, IMAGE = "sensor_msgs/msg/JointState", "sensor_msgs/msg/Image"
 PICTURE = np.random.default_rng(0).integers(0, 256, (48, 80, 3), np.uint8)
 
 
-def record(folder, robot, seconds=2.0, stamped=True, skip=None, encoding="rgb8", reverse=False):
+def record(folder, robot, seconds=2.0, stamped=True, skip=None, encoding="rgb8", reverse=False, strangers=False):
     """Joints ramp at 0.01 a second and read 0.002 above their command."""
     store = standard_types()
     kinds = {f"camera/{camera}/image_raw": IMAGE for camera in robot.cameras}
@@ -29,9 +29,9 @@ def record(folder, robot, seconds=2.0, stamped=True, skip=None, encoding="rgb8",
         kinds |= {f"{group}/joint_states": JOINTS, f"recorded/{group}/joint_command": JOINTS}
     writer = BagWriter(folder, [Topic(f"/sava/{t}", k, store.generate_msgdef(k, 2)[0]) for t, k in kinds.items()])
 
-    def write(topic, *fields):
+    def write(topic, *fields, sender="trial-2-aa" * strangers):
         stamp = store.types["builtin_interfaces/msg/Time"](*divmod(now * stamped, 10**9))
-        message = store.types[kinds[topic]](store.types["std_msgs/msg/Header"](stamp, ""), *fields)
+        message = store.types[kinds[topic]](store.types["std_msgs/msg/Header"](stamp, sender), *fields)
         if topic != skip:
             writer.write(f"/sava/{topic}", now, bytes(store.serialize_cdr(message, kinds[topic])))
 
@@ -40,6 +40,8 @@ def record(folder, robot, seconds=2.0, stamped=True, skip=None, encoding="rgb8",
         now = 1_700_000_000_001_000_000 + tick * 5_000_000
         for group in robot.groups:
             names, command = robot.names_in(group)[order], (Corn.home + tick / 20_000)[robot.span_of(group)][order]
+            for sender in ["trial-1-aa"] * (tick == 0) + [""] if strangers else []:
+                write(f"recorded/{group}/joint_command", names, command + 1, np.empty(0), np.empty(0), sender=sender)
             write(f"recorded/{group}/joint_command", names, command.copy(), np.empty(0), np.empty(0))
             write(f"{group}/joint_states", names, command + 0.002, np.empty(0), np.empty(0))
         for camera in robot.cameras if tick % 8 == 0 else ():
@@ -49,7 +51,9 @@ def record(folder, robot, seconds=2.0, stamped=True, skip=None, encoding="rgb8",
     return folder
 
 
-@pytest.mark.parametrize("variation", [{}, {"stamped": False}, {"encoding": "bgr8"}, {"reverse": True}])
+@pytest.mark.parametrize(
+    "variation", [{}, {"stamped": False}, {"encoding": "bgr8"}, {"reverse": True}, {"strangers": True}]
+)
 def test_a_bag_gives_what_was_recorded(tmp_path, robot, variation):
     trial = read_trial(record(tmp_path / "bag", robot, **variation), robot, 64)
     np.testing.assert_allclose(trial.commands, Corn.home + np.arange(60)[:, None] / 3000, atol=1e-7)

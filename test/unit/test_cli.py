@@ -23,6 +23,10 @@ from sava_ros.robot.description import DESCRIPTIONS
         ("up colour:=red", "no argument 'colour'"),
         ("up driver:=telepathy", "driver"),
         ("up driver:=external shift:=bias", "only to driver:=sim"),
+        ("up driver:=hardware", "trained only in simulation"),
+        ("up driver:=hardware model:=none", "needs station:=FILE"),
+        ("up use_sim_time:=true", "only to driver:=external"),
+        ("doctor --station absent.yaml", "absent.yaml"),
         ("up robot:=other.yaml", "made for robot 'piper', not 'piper_x'"),
     ],
 )

@@ -148,10 +148,20 @@ def test_a_reading_far_outside_the_range_is_not_enabled():
         Bench(start=[0, -1, 0, 0, 0, 0, 0])
 
 
-def test_a_distant_first_command_is_approached_slowly():
+@pytest.mark.parametrize("silence", [0, 1.0])
+def test_a_distant_first_command_is_approached_slowly(silence):
     bench = Bench()
+    bench.run(silence)
     speeds = np.diff(bench.run(2, bench.home + np.eye(7)[0])[:, 0]) / TICK
     assert 0.29 < speeds.max() <= 0.3 + 1e-9
+
+
+def test_so_is_the_second_arms_when_the_first_is_long_under_way():
+    bench = Bench("marvin_wuji", ["left_arm", "right_arm"])
+    for _ in range(200):
+        bench.guard.take_command("left_arm", bench.home[:7], "tester", 0, bench.now)
+        bench.run(TICK)
+    assert 0.29 < (np.diff(bench.run(1, bench.home + np.eye(14)[11])[:, 11]) / TICK).max() <= 0.3 + 1e-9
 
 
 @pytest.mark.parametrize("cause", ["stale commands", "stop", "fault", "NaN"])

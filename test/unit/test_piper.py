@@ -207,6 +207,17 @@ def test_a_former_leader_arm_is_named_and_corrupt_limits_are_refused(rig):
         rig.device.connect()
 
 
+def test_an_arm_that_comes_back_with_corrupt_limits_is_refused_every_time(rig):
+    rig.enabled().device.close()
+    rig.run(0.02)
+    rig.firmware.limits[1], sent = [0, 0], rig.orders()
+    for _ in range(2):
+        with pytest.raises(DeviceError, match="joint 2's stored range"):
+            rig.guard.enable()
+        rig.run(0.05)
+    assert rig.orders() == sent
+
+
 def test_a_failed_send_is_a_fault_and_nothing_is_sent_in_bursts(rig, monkeypatch):
     """python-can#2004: a transmit queue holds 10 frames, and the SDK only logs a failure."""
     send, queue, is_full = VirtualBus.send, [], threading.Event()
