@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>sava_ros</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Self-Adaptive VLA: a robot policy that adapts to miscalibrated joints after one failed trial.</description>
   <maintainer email="maintainers@example.invalid">The sava_ros maintainers</maintainer>
   <license>Apache-2.0</license>
@@ -29,6 +29,7 @@
   <test_depend>ament_cmake_pytest</test_depend>
   <test_depend>cv_bridge</test_depend>
   <test_depend>launch_testing</test_depend>
+  <test_depend>rosgraph_msgs</test_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>
   <export><build_type>ament_cmake</build_type></export>
