@@ -28,7 +28,7 @@ from sava_ros.nodes.processes import StationProcesses
 from sava_ros.station.settings import read_arguments
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--seconds", type=float, default=30, help="of the trial whose rates are measured")
+parser.add_argument("--seconds", type=float, default=30.0, help="of the trial whose rates are measured")
 parser.add_argument("--freezes", type=int, default=20, help="of each node")
 parser.add_argument("--kills", type=int, default=5, help="of each node")
 options = parser.parse_args()
@@ -62,6 +62,7 @@ def rates():
         operator.diagnostics.clear()
         operator.listen(options.seconds - 1.5)
         figures = [(status.name, {pair.key: pair.value for pair in status.values}) for status in operator.diagnostics]
+        assert operator.status.state == "running", operator.status.message
         report = operator.call("report_success")
         assert report.accepted, report.message
         received = defaultdict(list)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from sava_ros.drivers.settings import CameraSettings, MarvinSettings, PiperSettings, WujiSettings
 from sava_ros.errors import ConfigError, first_problem
@@ -53,6 +53,12 @@ class StationSettings(Arguments):
     workspace: Workspace | None = None
     start_pose: dict[str, tuple[float, ...]] = {}
     remap: dict[str, Annotated[str, Field(pattern=ROS_NAME)]] = {}
+
+    @model_validator(mode="after")
+    def _require_a_stated_driver(self) -> "StationSettings":
+        if (self.pipers or self.marvin) and "driver" not in self.model_fields_set:
+            raise ValueError("driver is missing; expected hardware in a file that lists devices")
+        return self
 
     @property
     def is_real(self) -> bool:

@@ -75,6 +75,7 @@ def test_each_shipped_station_has_a_node_for_each_connection(robot, drivers):
             "left_wrist.path: expected a device of its",
         ),
         ("piper", "cameras.ego.format", "H264", "cameras.ego.format: .*'MJPG' or 'YUYV'"),
+        ("piper", "driver", ABSENT, "driver is missing; expected hardware"),
         ("piper", "workspace", ABSENT, "workspace is missing"),
         ("piper", "workspace.table", ABSENT, "workspace: table is missing; expected .* or null"),
         ("piper", "workspace.table.height", float("nan"), "workspace.table.height: .* finite"),
