@@ -44,8 +44,12 @@ def running_station():
             StationProcesses(read_arguments(arguments), log) as station,
             Witness(arguments, watch_joints=False) as operator,
         ):
-            operator.wait_until_up()
-            yield station, operator
+            try:
+                operator.wait_until_up()
+                yield station, operator
+            except BaseException:
+                print(Path(folder, "log").read_text(), file=sys.stderr)
+                raise
 
 
 def begin(operator, seconds):

@@ -1,5 +1,6 @@
 """One real or emulated device behind its guard: a Piper, both Marvin arms, or a Wuji hand."""
 
+import os
 import time
 from collections import deque
 
@@ -22,9 +23,21 @@ from sava_ros.station.devices import emulated_servos, make_device, start_pose
 from sava_ros.station.graph import driver_groups
 from sava_ros.station.validation import validate_station
 
+REAL_TIME_PRIORITY = 20
+
+
+def _ask_for_real_time() -> str:
+    """For this thread, and those that it starts: DDS's hold locks that the loop needs."""
+    try:
+        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(REAL_TIME_PRIORITY))
+    except PermissionError:
+        return f"ordinary; allow this user an rtprio of {REAL_TIME_PRIORITY} for steadier commands"
+    return "real time"
+
 
 class DriverNode(StationNode):
     def __init__(self) -> None:
+        self._scheduling = _ask_for_real_time()
         super().__init__("driver")
         settings = self.station_settings("emulate", driver="hardware")
         robot = load_robot(settings.robot)
@@ -76,6 +89,7 @@ class DriverNode(StationNode):
 
     def _diagnose(self) -> tuple[str, dict[str, str]]:
         fault, figures = self._link.diagnose()
+        figures["scheduling"] = self._scheduling
         if len(self._ticks) > 1:
             gaps = np.diff(self._ticks)
             figures |= {"commands": f"{1 / gaps.mean():.1f} Hz", "longest gap": f"{gaps.max() * 1000:.1f} ms"}

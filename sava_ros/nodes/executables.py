@@ -9,6 +9,9 @@ from threading import Event
 
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
 
+# What no arm is waiting for gives way to what one is.
+NICENESS = {"recorder": 5, "encoder": 5}
+
 
 def run(name: str) -> int:
     stopping = Event()
@@ -28,6 +31,7 @@ def run(name: str) -> int:
     os.environ.setdefault(RANGE, "LOCALHOST")
     if name in ("driver", "encoder"):
         os.environ.update(without_shared_memory(rclpy.get_rmw_implementation_identifier()))
+    os.nice(NICENESS.get(name, 0))
     # With rclpy's own handlers nothing can be published after a signal, a last hold included.
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
