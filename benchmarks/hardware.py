@@ -36,9 +36,9 @@ ARMS, VICTIMS = ("left_arm", "right_arm"), ("policy", "ego_camera", "right_arm")
 
 
 @contextmanager
-def running_station():
+def running_station(frames=300):
     with tempfile.TemporaryDirectory() as folder:
-        arguments = isolated_arguments(Path(folder)) | open_table(Path(folder), size=(640, 480))
+        arguments = isolated_arguments(Path(folder)) | open_table(Path(folder), size=(640, 480), frames=frames)
         with (
             Path(folder, "log").open("wb") as log,
             StationProcesses(read_arguments(arguments), log) as station,
@@ -60,7 +60,7 @@ def begin(operator, seconds):
 
 
 def rates():
-    with running_station() as (_, operator):
+    with running_station(frames=round(options.seconds + 15) * 30) as (_, operator):
         begin(operator, options.seconds)
         operator.listen(1.0)
         operator.diagnostics.clear()

@@ -19,10 +19,10 @@ from sava_ros.nodes.environment import share_folder
 CONFIG = share_folder() / "config"
 
 
-def emulated_station(folder, robot="piper", size=(160, 120), **changes):
+def emulated_station(folder, robot="piper", size=(160, 120), frames=150, **changes):
     """A shipped station file with video files for its cameras."""
     station = yaml.safe_load((CONFIG / f"{robot}_station.yaml").read_text())
-    video = write_video(folder / "camera.avi", 150, size)
+    video = write_video(folder / "camera.avi", frames, size)
     station["cameras"] = {name: {"path": video, "width": size[0], "height": size[1]} for name in station["cameras"]}
     (folder / "station.yaml").write_text(yaml.safe_dump(station | changes))
     return {"station": str(folder / "station.yaml"), "emulate": "servos", "shift": "bias"}
