@@ -17,7 +17,7 @@ class Errands:
         self.current = ""
         self._cancelled = False
         self._next_beat = Future()
-        self._stalls = StallWatch(PATIENCE_SECONDS, time.monotonic())
+        self._stalls = StallWatch(PATIENCE_SECONDS)
 
     @contextmanager
     def running(self, doing: str) -> Iterator[None]:

@@ -5,8 +5,9 @@ AFTERMATH_SECONDS = 5.0
 
 
 class StallWatch:
-    def __init__(self, seconds: float, now: float) -> None:
-        self._seconds, self._awake_at, self._thawed_at = seconds, now, float("-inf")
+    def __init__(self, seconds: float) -> None:
+        # A slow start is no stall, so the watch begins with the first note.
+        self._seconds, self._awake_at, self._thawed_at = seconds, float("inf"), float("-inf")
 
     def note(self, now: float) -> None:
         if now - self._awake_at > self._seconds:
