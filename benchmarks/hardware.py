@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "test/integration"))
 from hardware_scenarios import open_table
 from scenarios import Witness, isolated_arguments
 
-from sava_ros.data.bag_reader import read_messages
+from sava_ros.data.bags.bag import Bag
 from sava_ros.msg import DriverStatus
 from sava_ros.nodes import qos
 from sava_ros.nodes.processes import StationProcesses
@@ -70,8 +70,8 @@ def rates():
         report = operator.call("report_success")
         assert report.accepted, report.message
         received = defaultdict(list)
-        for topic, record in read_messages(Path(report.bag)):
-            received[topic.removeprefix(operator.namespace)].append(record.log_time / 1e6)
+        for topic, _, moment, _ in Bag(Path(report.bag)).messages():
+            received[topic.removeprefix(operator.namespace)].append(moment / 1e6)
     found = {
         topic: {"hz": round(1000 / gaps.mean(), 1), "gap_ms_p99_max": np.percentile(gaps, [99, 100]).round(1).tolist()}
         for topic, moments in received.items()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sava_ros.data.bag_reader import read_messages
+from sava_ros.data.bags.bag import Bag
 from sava_ros.errors import RefusedError
 from sava_ros.evaluation.episode import Protocol, run_episode
 from sava_ros.model.card_file import find_model, read_card
@@ -41,7 +41,9 @@ for seed in progress(seeds, "live", len(seeds)):
         firsts, steadies = firsts + first.success, steadies + steady.success
         token_seconds.append(first.token_seconds)
         received = [
-            record.log_time for topic, record in read_messages(steady.bag) if topic.endswith("left_arm/joint_command")
+            message.received
+            for message in Bag(steady.bag).messages()
+            if message.topic.endswith("left_arm/joint_command")
         ]
         command_gaps += list(np.diff(received) / 1e6)
 

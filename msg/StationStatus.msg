@@ -8,7 +8,8 @@ std_msgs/Header header
 string state
 bool ready               # whether start_trial would be accepted
 bool simulated           # whether a simulator publishes sim/scene
-bool has_model           # false under model:=none, when no policy or encoder runs
+string model             # its file; empty under model:=none, when no policy or encoder runs
+string[] drivers         # the station's own; none under driver:=external
 string message
 uint64 trial_id          # the newest trial; 0 before the first
 uint64 last_failure      # the newest trial that was reported as failed

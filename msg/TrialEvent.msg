@@ -7,6 +7,6 @@ string ABORTED=aborted
 std_msgs/Header header
 uint64 trial_id
 string kind
-string reason
+string reason                # of a start: empty, "teleoperated", or the injected shift as JSON
 string bag
 float64 time_limit           # seconds

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from sava_ros.cli.output import Json, show
+from sava_ros.cli.output import Json, Namespace, show
 from sava_ros.errors import USER_ERROR_STATUS, RefusedError
 
 Action = Literal[
@@ -38,7 +38,7 @@ def _status(operator: Any) -> dict[str, Any]:
     operator.expect("status", lambda: operator.status)
 
     def has_token() -> bool:
-        return bool(operator.token or not operator.status.has_model)
+        return bool(operator.token or not operator.status.model)
 
     # Each node is discovered separately, and one that has died never is.
     operator.listen(4.0, lambda: has_token() and (operator.scenes or not operator.status.simulated))
@@ -65,7 +65,7 @@ def _call(operator: Any, service: str, **fields: object) -> dict[str, Any]:
 
 def ctl(
     action: Action,
-    namespace: Annotated[str, typer.Option(help="The station's namespace.")] = "/sava",
+    namespace: Namespace = "/sava",
     network: Annotated[Literal["localhost", "subnet"], typer.Option(help="Where to look for it.")] = "localhost",
     note: Annotated[str, typer.Option(help="Kept with a success or a failure.")] = "",
     as_json: Json = False,

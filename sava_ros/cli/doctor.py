@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from sava_ros.cli.output import Json, ModelPath, show
+from sava_ros.cli.output import Json, ModelPath, RobotName, show
 
 
 def doctor(
     station: Annotated[str, typer.Option(help="The station file. Default: the robot's shipped one.")] = "",
-    robot: Annotated[str, typer.Option(help="A shipped robot's name, or a robot file.")] = "",
+    robot: RobotName = "",
     model: ModelPath = "",
     data_dir: Annotated[str, typer.Option(help="Where trials will be kept.")] = "",
     emulate: Annotated[bool, typer.Option("--emulate", help="Check emulated arms and hands instead.")] = False,

@@ -29,6 +29,7 @@ def evaluate(
     trials: Annotated[int, typer.Option(min=1, max=100, help="Tries in an episode, for `within`.")] = 6,
     encode: Annotated[int, typer.Option(min=0, max=100, help="Trials encoded before the `steady` one.")] = 1,
     seed: Seed = 0,
+    instruction: Annotated[str, typer.Option(help="For a model that reads language. Default: its own.")] = "",
     controls: Annotated[bool, typer.Option("--controls", help="Run every control too, and give recovery.")] = False,
     out: Annotated[Path | None, typer.Option(help="Keep each episode here, so that a rerun resumes.")] = None,
     as_json: Json = False,
@@ -39,7 +40,7 @@ def evaluate(
     from sava_ros.model.card_file import find_model, read_card
 
     path = find_model(model, task)
-    protocol = Protocol(task, path, method or read_card(path).method, trials, encode, seed)
+    protocol = Protocol(task, path, method or read_card(path).method, trials, encode, seed, instruction)
     result = run(protocol, shift, episodes, controls, out)
     rows = {protocol.method: result, **result.get("controls", {})}
     rows |= {f"{name}, unshifted": scores for name, scores in result.get("unshifted", {}).items()}

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sava_ros.cli import ctl, demo, doctor, evaluate, pipeline, up
+from sava_ros.cli import ctl, data, demo, doctor, encode, evaluate, live, pipeline, up
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
 
 app = typer.Typer(
@@ -18,8 +18,14 @@ app.command()(demo.demo)
 app.command()(up.up)
 app.command()(ctl.ctl)
 app.command()(doctor.doctor)
+app.command()(data.inspect)
+app.command("import")(data.import_)
+app.command()(data.export)
 app.command()(pipeline.collect)
 app.command()(pipeline.train)
+app.command()(live.commission)
+app.command()(encode.encode)
+app.command()(encode.replay)
 app.command("eval")(evaluate.evaluate)
 
 

@@ -6,25 +6,25 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from sava_ros.cli.output import Json, show
+from sava_ros.cli.data import IMPORTED_FRAME_HZ
+from sava_ros.cli.live import collect_demonstrations, collect_rollouts
+from sava_ros.cli.output import Json, Namespace, RecipeFile, RobotName, TimeLimit, Unattended, show
+from sava_ros.errors import ConfigError
 
 if TYPE_CHECKING:
     from sava_ros.training.run import Run
 
 Out = Annotated[Path | None, typer.Option(help="The run's folder. Default: runs/TASK.")]
-RecipeFile = Annotated[Path | None, typer.Option("--recipe", help="A YAML file that changes the default recipe.")]
 TaskOverride = Annotated[str | None, typer.Option(help="Default: the recipe's, corn.")]
 MethodOverride = Annotated[Literal["grounded", "paper"] | None, typer.Option(help="Default: the recipe's, grounded.")]
 SeedOverride = Annotated[int | None, typer.Option(min=0, help="Default: the recipe's, 0.")]
 
 
 def _open_run(out: Path | None, recipe_file: Path | None, **overrides: object) -> "Run":
-    from sava_ros.files import read_settings
-    from sava_ros.training.recipe import Recipe
+    from sava_ros.training.recipe import load_recipe
     from sava_ros.training.run import Run
 
-    recipe = read_settings(recipe_file, Recipe) if recipe_file else Recipe()
-    recipe = recipe.model_copy(update={name: value for name, value in overrides.items() if value is not None})
+    recipe = load_recipe(recipe_file, **overrides)
     return Run((out or Path("runs", recipe.task)).expanduser(), recipe)
 
 
@@ -35,15 +35,51 @@ def collect(
     seed: SeedOverride = None,
     recipe: RecipeFile = None,
     out: Out = None,
+    live: Annotated[
+        int, typer.Option(min=0, metavar="COUNT", help="Collect up to this many on a running station.")
+    ] = 0,
+    namespace: Namespace = "/sava",
+    robot: RobotName = "piper",
+    instruction: Annotated[str, typer.Option(help="What live demonstrations show.")] = "",
+    degrees: Annotated[float, typer.Option(min=0, help="Live rollouts shift each joint by up to this much.")] = 3.0,
+    time_limit: TimeLimit = 0.0,
+    unattended: Unattended = False,
     as_json: Json = False,
 ) -> None:
-    """Collect expert demonstrations, or rollouts under known shifts. Run it again to resume.
+    """Collect demonstrations, or rollouts under known shifts. Run it again to resume.
 
-    Rollouts need a policy, which is trained first if the run has none.
+    In the simulator, rollouts need a policy, which is trained first if the run has none. With --live,
+    demonstrations are teleoperated, and rollouts are those of the station's model.
     """
-    run = _open_run(out, recipe, task=task, method=method, seed=seed)
-    paths = run.demonstrations() if what == "demonstrations" else run.rollouts()
-    show({"episodes": len(paths), "folder": str(paths[0].parent)}, f"{len(paths)} {what} in {paths[0].parent}", as_json)
+    from sava_ros.training.source import SOURCE_FILE, examples_in
+
+    if live:
+        from sava_ros.nodes.live_trials import LiveTrials
+        from sava_ros.robot.description import load_robot
+        from sava_ros.training.importing import Importer
+        from sava_ros.training.recipe import load_recipe
+
+        if out is None:
+            raise ConfigError("--live needs --out, the run's folder")
+        out, described, size = out.expanduser(), load_robot(robot), load_recipe(recipe).architecture.image_size
+        if what == "demonstrations" and not (instruction or (out / SOURCE_FILE).exists()):
+            raise ConfigError("give --instruction: what the demonstrations show")
+        with LiveTrials(namespace, unattended) as station:
+            station.check_station()
+            if what == "rollouts":
+                folder = collect_rollouts(station, out, live, degrees, seed or 0, time_limit)
+            else:
+                importer = Importer(out, described, size, IMPORTED_FRAME_HZ, instruction)
+                folder = collect_demonstrations(station, importer, described, out, live, time_limit)
+        count = len(examples_in(folder))
+    elif out and (out.expanduser() / SOURCE_FILE).exists():
+        raise ConfigError(f"{out} has imported demonstrations, so it collects on a station: add --live COUNT")
+    else:
+        run = _open_run(out, recipe, task=task, method=method, seed=seed)
+        if not (paths := run.demonstrations() if what == "demonstrations" else run.rollouts()):
+            raise ConfigError("the recipe asks for no rollouts")
+        count, folder = len(paths), paths[0].parent
+    show({"episodes": count, "folder": str(folder)}, f"{count} {what} in {folder}", as_json)
 
 
 def train(
@@ -54,12 +90,14 @@ def train(
     out: Out = None,
     as_json: Json = False,
 ) -> None:
-    """Train a model, collecting whatever data the run lacks. Run it again to resume."""
+    """Train a model on imported demonstrations, or else on simulated ones. Run it again to resume."""
     from sava_ros.model.card_file import read_card
 
     began = time.monotonic()
     model = _open_run(out, recipe, task=task, method=method, seed=seed).train()
     held_out, seconds = read_card(model).held_out, round(time.monotonic() - began)
-    lines = [f"held-out {name.replace('_', ' ')}: {value}" for name, value in held_out.items()]
+    lines = [f"held-out {name.replace('_', ' ')}: {value:g}" for name, value in held_out.items()]
+    if held_out.get("rollouts") == 0:
+        lines[-1] = "with no rollouts to spare, the shift errors are from demonstrations, and optimistic"
     text = "\n".join([*lines, f"model: {model} (after {seconds / 60:.0f} min)"])
     show({"model": str(model), "held_out": held_out, "seconds": seconds}, text, as_json)

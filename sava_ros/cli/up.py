@@ -11,8 +11,8 @@ from sava_ros.errors import ConfigError
 def up(arguments: Annotated[list[str] | None, typer.Argument(metavar="[NAME:=VALUE]...")] = None) -> int:
     """Start the launch file's nodes without `ros2 launch`.
 
-    Takes its arguments: station, robot, driver, emulate, task, model, data_dir, shift, seed, namespace, network,
-    images, use_sim_time.
+    Takes its arguments: station, robot, driver, emulate, task, model, instruction, data_dir, shift, seed,
+    namespace, network, images, use_sim_time.
     """
     from sava_ros.nodes.processes import StationProcesses
     from sava_ros.station.settings import read_arguments

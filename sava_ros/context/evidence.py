@@ -7,8 +7,9 @@ import torch
 
 from sava_ros.data.trial import STEPS_PER_FRAME, Trial
 from sava_ros.errors import DataError
+from sava_ros.model.devices import to_tensor
 from sava_ros.model.encoders import GroundedEncoder
-from sava_ros.model.intervals import cut_intervals, stack_intervals
+from sava_ros.model.intervals import Intervals, cut_intervals, stack_intervals
 from sava_ros.model.model import Model
 
 
@@ -20,16 +21,20 @@ class Evidence:
     spread: np.ndarray
 
 
+def intervals_of(model: Model, trial: Trial) -> Intervals:
+    return cut_intervals(trial, lambda kept: model.encoder.backbone.see(to_tensor(trial.frames[kept], model.device)))
+
+
 @torch.inference_mode()
 def encode_trial(model: Model, trial: Trial) -> Evidence:
-    intervals = stack_intervals([cut_intervals(trial, model.encoder.backbone)])
+    intervals = stack_intervals([intervals_of(model, trial)])
     if isinstance(model.encoder, GroundedEncoder):
         value, spread = model.encoder(intervals)
     else:
         value, spread = model.encoder(intervals), torch.empty(1, 0)
     if not (value.isfinite().all() and spread.isfinite().all()):
         raise DataError("the trial has readings or commands that are not finite")
-    return Evidence(value[0].double().numpy(), spread[0].double().numpy())
+    return Evidence(value[0].cpu().double().numpy(), spread[0].cpu().double().numpy())
 
 
 def warm_up(model: Model) -> None:

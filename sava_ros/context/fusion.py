@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from sava_ros.context.evidence import Evidence
+from sava_ros.model.devices import to_tensor
 from sava_ros.model.model import Model
 from sava_ros.robot.shift import Shift
 
@@ -44,7 +45,7 @@ def fuse(evidence: list[Evidence], prior_spread: np.ndarray, shared_error: np.nd
 
 @torch.inference_mode()
 def shift_token(model: Model, causes: np.ndarray) -> np.ndarray:
-    return model.grounded.token(torch.from_numpy(causes).float()).double().numpy()
+    return model.grounded.token(to_tensor(causes, model.device)).cpu().double().numpy()
 
 
 def build_context(model: Model, evidence: list[Evidence]) -> Context:
@@ -52,7 +53,7 @@ def build_context(model: Model, evidence: list[Evidence]) -> Context:
     if model.card.method == "paper":
         return Context(np.reshape([trial.value for trial in evidence], (-1, model.card.architecture.width)), None)
     prior_spread = np.tile(model.card.robot.vector("max_shift"), 2) / np.sqrt(3)
-    shared_error = model.grounded.shared_error.numpy()
+    shared_error = model.grounded.shared_error.cpu().numpy()
     history = [fuse(evidence[:count], prior_spread, shared_error) for count in range(len(evidence) + 1)]
     changes = np.diff([estimate.causes for estimate in history], axis=0)
     return Context(shift_token(model, changes), history[-1])

@@ -8,7 +8,7 @@ import numpy as np
 
 from sava_ros.context.evidence import Evidence, encode_trial
 from sava_ros.context.fusion import Context, build_context
-from sava_ros.data.bag_reader import read_trial
+from sava_ros.data.bags.reader import read_trial
 from sava_ros.errors import DataError
 from sava_ros.files import read_record, write_atomically
 from sava_ros.model.model import Model

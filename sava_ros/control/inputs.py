@@ -6,13 +6,11 @@ import numpy as np
 
 from sava_ros.control.stream_watch import StreamWatch
 from sava_ros.data.images import check_image
-from sava_ros.data.joints import mentions_any, positions_by_name
+from sava_ros.data.joints import SIMULATED, mentions_any, positions_by_name
 from sava_ros.errors import DataError
 from sava_ros.model.card import Card
 from sava_ros.robot.description import Robot
 from sava_ros.robot.topics import image_topic, state_topic
-
-SIMULATED = "simulation"  # the frame_id of simulated readings
 
 
 class Inputs:
@@ -26,7 +24,7 @@ class Inputs:
         topics = [*map(state_topic, robot.groups), *self._image_topics.values()]
         self.watches = {topic: StreamWatch(topic) for topic in topics}
         self._stamps: dict[str, tuple[int, int]] = {}
-        self.reading = np.zeros(len(robot.joints))
+        self.reading, self.misreading = np.zeros((2, len(robot.joints)))  # the second is an injected one
         # Messages: most are never looked at, so decoding is left to whoever does.
         self.images: dict[str, Any] = dict.fromkeys(robot.cameras)
 
@@ -41,7 +39,7 @@ class Inputs:
                 raise DataError("this model was trained only in simulation, and these readings are not simulated")
             if (outside := (positions < self._lowest[span]) | (positions > self._highest[span])).any():
                 raise DataError(f"{names[outside.argmax()]} reads {positions[outside][0]:.3g}, far outside its range")
-            self.reading[span] = positions
+            self.reading[span] = positions - self.misreading[span]
             self._note(watch, message, now)
         except DataError as error:
             watch.spoil(str(error))

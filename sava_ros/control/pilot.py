@@ -51,6 +51,10 @@ class Pilot:
         if self._controller:
             self._controller.hold(reason)
 
+    def forget_command(self) -> None:
+        """The next trial begins from the reading."""
+        self._command = None
+
     def stand_down(self, reason: str) -> None:
         """Decline a trial. The scene may have been reset for it, so the old hold is dropped too."""
         self._controller, self.held_because = None, reason

@@ -6,6 +6,8 @@ import numpy as np
 
 from sava_ros.errors import DataError
 
+SIMULATED = "simulation"  # the frame_id of simulated readings
+
 
 def mentions_any(message: Any, names: list[str]) -> bool:
     """On a topic that several groups share, a message may be for the others alone."""

@@ -1,11 +1,12 @@
 """A trial as the models see it, whether it came from a bag or from the simulator."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 ACTION_HZ = 30
 STEPS_PER_FRAME = 6
+FRAME_HZ = ACTION_HZ / STEPS_PER_FRAME
 
 
 @dataclass(frozen=True)
@@ -17,3 +18,18 @@ class Trial:
     frames: np.ndarray  # [frames, views, size, size, 3], uint8 RGB
     frame_steps: np.ndarray  # [frames]
     frame_states: np.ndarray  # [frames, joints]: the readings at the moment of each exposure
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A trial, and what its file says about it."""
+
+    trial: Trial
+    instruction: str = ""
+    simulated: bool = False
+    start: float = 0.0  # the time of step 0, by a bag's clock
+    losses: list[str] = field(default_factory=list)
+
+
+def resample(times: np.ndarray, rows: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    return np.column_stack([np.interp(wanted, times, column) for column in rows.T])

@@ -28,6 +28,7 @@ class Protocol:
     trials: int
     encode: int
     seed: int
+    instruction: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,9 @@ def run_episode(protocol: Protocol, episode: tuple[int, Shift]) -> Outcome:
         context, correction = build_context(model, evidence), Shift.zero(simulation.robot)
         rng = scene_stream(protocol.seed, index, number)
         simulation.reset(rng, shift)
-        policy = Policy(model, base=method in ("base", "direct"), seed=int(rng.integers(2**31)))
+        policy = Policy(
+            model, base=method in ("base", "direct"), seed=int(rng.integers(2**31)), instruction=protocol.instruction
+        )
         if method == "oracle":
             policy.set_token(shift_token(model, shift.causes))
         elif method == "direct" and context.estimate:

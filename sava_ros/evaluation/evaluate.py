@@ -19,24 +19,20 @@ from sava_ros.robot.shift import Shift, episode_shifts
 from sava_ros.sim.simulation import find_task
 
 
+def _kept_episode(protocol: Protocol, folder: Path, settings: str, episode: tuple[int, Shift]) -> Outcome:
+    """Its file's name hashes all that decides it."""
+    name = hashlib.sha256(f"{settings}{episode[0]}{episode[1].causes.tolist()}".encode()).hexdigest()[:20]
+    if (file := folder / f"{name}.json").exists():
+        return Outcome(**json.loads(file.read_bytes()))
+    outcome = run_episode(protocol, episode)
+    write_atomically(file, json.dumps(asdict(outcome)).encode())
+    return outcome
+
+
 def _run(protocol: Protocol, shifts: list[Shift], out: Path | None) -> list[Outcome]:
-    """With `out`, each finished episode is kept under a name that hashes all that decides it."""
     settings = repr((__version__, model_identity(protocol.model), replace(protocol, model=Path())))
-    episodes = dict(enumerate(shifts))
-    names = [
-        hashlib.sha256(f"{settings}{i}{shift.causes.tolist()}".encode()).hexdigest()[:20]
-        for i, shift in episodes.items()
-    ]
-    files = {index: out / f"{names[index]}.json" for index in episodes} if out else {}
-    done = {index: Outcome(**json.loads(file.read_bytes())) for index, file in files.items() if file.exists()}
-    missing = [episode for episode in episodes.items() if episode[0] not in done]
-    for outcome, (index, _) in zip(
-        in_parallel(partial(run_episode, protocol), missing, protocol.method), missing, strict=True
-    ):
-        done[index] = outcome
-        if out:
-            write_atomically(files[index], json.dumps(asdict(outcome)).encode())
-    return [done[index] for index in episodes]
+    work = partial(_kept_episode, protocol, out, settings) if out else partial(run_episode, protocol)
+    return in_parallel(work, list(enumerate(shifts)), protocol.method)
 
 
 def _runnable(trained: str) -> list[str]:

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import TypeVar
 import cv2
 import torch
 
+from sava_ros import cluster
 from sava_ros.model.model import Model
 from sava_ros.model.model_file import load_model
 from sava_ros.progress import progress
@@ -35,15 +36,14 @@ def _start_worker() -> None:
     cv2.setNumThreads(1)
 
 
-def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], title: str) -> Iterator[Result]:
-    """Results come in the jobs' order."""
-    if not jobs:
-        return
-    workers = max(1, min(len(os.sched_getaffinity(0)), len(jobs) // MIN_JOBS_PER_WORKER))
+def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], title: str) -> list[Result]:
+    """Over this host's cores, and over every process of a `torchrun`. Results come in the jobs' order."""
+    own, cores = cluster.own_share(jobs), len(os.sched_getaffinity(0)) // cluster.processes_on_this_host()
+    workers = max(1, min(cores, len(own) // MIN_JOBS_PER_WORKER, int(os.environ.get("SAVA_WORKERS") or cores)))
     # An OpenGL context does not survive a fork.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        yield from progress(pool.map(work, jobs), title, len(jobs))
+        return cluster.gather(list(progress(pool.map(work, own), title, len(own))))
     finally:
         pool.shutdown(cancel_futures=True)
 

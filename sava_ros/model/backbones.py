@@ -11,13 +11,25 @@ from sava_ros.model.card import Card
 
 
 class Backbone(nn.Module):
-    """Maps uint8 RGB frames [batch, views, size, size, 3] to tokens [batch, tokens, width].
+    """Maps uint8 RGB frames [batch, views, size, size, 3] to tokens [batch, tokens, width], in two steps.
 
-    The last token sums up the rest, as a causal language model's does. A frame backbone gives one
-    token for each view before it.
+    `prepare` is never trained, and `forward` may be. The last token sums up the rest, as a causal
+    language model's does. A frame backbone gives one token for each view before it.
     """
 
     width: int
+    token_count = 0
+    cache_key = ""  # set where `prepare` is worth keeping on disk
+
+    def prepare(self, frames: Tensor, instruction: str) -> Tensor:
+        return frames
+
+    def calibrate(self, prepared: Tensor) -> None:
+        """Called before training, with a sample of what `prepare` gives."""
+
+    def see(self, frames: Tensor, instruction: str = "") -> Tensor:
+        tokens: Tensor = self(self.prepare(frames, instruction))
+        return tokens
 
 
 class _Convolution(nn.Module):
@@ -69,6 +81,10 @@ BACKBONES: dict[str, Callable[[Card], Backbone]] = {"compact": CompactBackbone}
 
 
 def build_backbone(name: str, card: Card) -> Backbone:
-    if name not in BACKBONES:
-        raise ModelError(f"no backbone {name!r}; there is: {', '.join(BACKBONES)}")
-    return BACKBONES[name](card)
+    if name in BACKBONES:
+        return BACKBONES[name](card)
+    # transformers takes seconds to import.
+    from sava_ros.model.frozen_networks import open_network
+    from sava_ros.model.pretrained_backbone import PretrainedBackbone
+
+    return PretrainedBackbone(open_network(name, card.architecture, len(card.robot.cameras)))

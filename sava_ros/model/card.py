@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import PositiveFloat, PositiveInt, model_validator
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from sava_ros.robot.description import Robot, Settings
 
@@ -13,6 +13,8 @@ class Architecture(Settings):
     observation_backbone: str = "compact"
     frame_backbone: str = "compact"
     image_size: PositiveInt = 64
+    frame_size: NonNegativeInt = 0  # what a pretrained frame backbone sees; 0 is image_size
+    vlm_layers: NonNegativeInt = 0  # the language layers that are run; 0 is all
     width: PositiveInt = 128
     depth: PositiveInt = 3
     heads: PositiveInt = 4
@@ -20,6 +22,10 @@ class Architecture(Settings):
     chunk: PositiveInt = 16
     max_prefix: PositiveInt = 8
     flow_steps: PositiveInt = 4
+
+    @property
+    def is_compact(self) -> bool:
+        return self.observation_backbone == self.frame_backbone == "compact"
 
     @model_validator(mode="after")
     def _check_sizes(self) -> "Architecture":
@@ -36,6 +42,8 @@ class Statistics(Settings):
     state_mean: tuple[float, ...]
     state_scale: tuple[PositiveFloat, ...]
     action_scale: tuple[PositiveFloat, ...]
+    # Reading minus command in imported demonstrations. The policy has learnt it, so it is no bias.
+    standing_offset: tuple[float, ...] = ()
 
 
 class Card(Settings):

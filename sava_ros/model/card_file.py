@@ -10,7 +10,7 @@ from sava_ros.errors import ModelError, first_problem
 from sava_ros.model.card import Card
 from sava_ros.robot.description import Robot
 
-FORMAT, VERSION = "sava-model", "1"
+FORMAT, VERSIONS = "sava-model", ("1", "2")  # 2 adds keys to the card, which have defaults
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 RUN_MODEL = "model.safetensors"
 
@@ -36,8 +36,10 @@ def read_card(path: Path) -> Card:
         raise ModelError(f"{path} is not a whole safetensors file: {error}") from error
     if metadata.get("format") != FORMAT:
         raise ModelError(f"{path} is not a sava_ros model")
-    if metadata.get("version") != VERSION:
-        raise ModelError(f"{path} has format version {metadata.get('version')}; this release reads {VERSION}")
+    if metadata.get("version") not in VERSIONS:
+        raise ModelError(
+            f"{path} has format version {metadata.get('version')}; this release reads up to {VERSIONS[-1]}"
+        )
     try:
         return Card.model_validate_json(metadata.get("card", ""))
     except ValidationError as error:
@@ -45,7 +47,8 @@ def read_card(path: Path) -> Card:
 
 
 def model_identity(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def require_robot(card: Card, robot: Robot) -> None:
@@ -57,3 +60,8 @@ def require_robot(card: Card, robot: Robot) -> None:
     ):
         if trained != given:
             raise ModelError(f"the model was made for {what} {trained!r}, not {given!r}")
+
+
+def require_instruction(card: Card, instruction: str) -> None:
+    if instruction not in ("", card.instruction) and card.architecture.observation_backbone == "compact":
+        raise ModelError(f"this model reads no language, and can only {card.instruction!r}")

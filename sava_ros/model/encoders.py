@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from sava_ros.errors import ModelError
 from sava_ros.model.backbones import build_backbone
 from sava_ros.model.card import Card
 from sava_ros.model.intervals import Intervals
@@ -19,13 +20,17 @@ class ContextEncoder(nn.Module):
         architecture, self.views = card.architecture, len(card.robot.cameras)
         self.normalizer = Normalizer(card)
         self.backbone = build_backbone(architecture.frame_backbone, card)
+        if self.backbone.cache_key and self.backbone.token_count != self.views + 1:
+            raise ModelError(
+                f"frame_backbone must give one token a view, as DINO does; {architecture.frame_backbone} does not"
+            )
         self.trunk = TrialTransformer(
             architecture.encoder_width, architecture.heads, self.views, self.backbone.width, len(card.robot.joints)
         )
 
     def tracking_error(self, trial: Intervals) -> Tensor:
         """Reading minus command in units of the largest shift, [batch, intervals, steps, joints]."""
-        return (trial.states - trial.commands) / self.normalizer.shift_scale
+        return (trial.states - trial.commands - self.normalizer.standing_offset) / self.normalizer.shift_scale
 
     def embed(self, trial: Intervals) -> Tensor:
         actions = self.tracking_error(trial).clamp(-4, 4)

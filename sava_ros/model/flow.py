@@ -52,8 +52,10 @@ def flow_loss(
 
 def modulation_table(dit: DiT, token: Tensor, architecture: Architecture) -> list[list[list[Tensor]]]:
     """All that depends only on the token and the flow time, by prefix length and flow step."""
-    *steps, clean = dit.modulation(torch.linspace(0, 1, architecture.flow_steps + 1), token)[:, None]
-    masks = _is_free(torch.arange(architecture.max_prefix + 1), architecture.chunk)
+    *steps, clean = dit.modulation(torch.linspace(0, 1, architecture.flow_steps + 1, device=token.device), token)[
+        :, None
+    ]
+    masks = _is_free(torch.arange(architecture.max_prefix + 1, device=token.device), architecture.chunk)
     return [[_for_each_action(step, clean, free[None]) for step in steps] for free in masks]
 
 
@@ -63,7 +65,7 @@ def sample(
     """Euler integration from `noise`. The first `prefix` actions of `chunk` come back unchanged."""
     free, steps = _is_free(prefix, chunk.shape[1]), len(modulations)
     noisy = noise
-    for time, modulation in zip(torch.arange(steps) / steps, modulations, strict=True):
+    for time, modulation in zip(torch.arange(steps, device=noise.device) / steps, modulations, strict=True):
         clean = dit(noisy * (time * free), modulation, observation)
         noisy = noisy + velocity(clean, noisy, time, steps) / steps
     return torch.where(free, noisy, chunk)

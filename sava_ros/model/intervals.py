@@ -1,5 +1,6 @@
 """A trial cut into intervals: one frame each, and the steps that follow it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sava_ros.data.trial import STEPS_PER_FRAME, Trial
 from sava_ros.errors import DataError
-from sava_ros.model.backbones import Backbone
+from sava_ros.model.devices import to_tensor
 
 MAX_INTERVALS = 80
 
@@ -26,16 +27,19 @@ class Intervals(NamedTuple):
 
 
 @torch.no_grad()
-def cut_intervals(trial: Trial, backbone: Backbone) -> Intervals:
+def cut_intervals(trial: Trial, tokens_of: Callable[[np.ndarray], Tensor]) -> Intervals:
+    """`tokens_of` is given the numbers of the frames that are kept."""
     whole = np.flatnonzero(trial.frame_steps + STEPS_PER_FRAME <= len(trial.states))
     if not len(whole):
         raise DataError("the trial is too short to tell anything")
+    if len(whole) > 1:  # demonstrations may have more frames than a trial
+        whole = whole[:: max(1, round(STEPS_PER_FRAME / max(np.median(np.diff(trial.frame_steps)), 1)))]
     kept = whole[np.linspace(0, len(whole) - 1, min(len(whole), MAX_INTERVALS)).round().astype(int)]
     steps = trial.frame_steps[kept, None] + np.arange(STEPS_PER_FRAME)
     arrays = trial.frame_states[kept], trial.states[steps], trial.commands[steps], steps[:, 0] / STEPS_PER_FRAME
-    frame_states, states, commands, times = (torch.from_numpy(array).float() for array in arrays)
-    tokens = backbone(torch.from_numpy(trial.frames[kept]))
-    return Intervals(tokens, frame_states, states, commands, times, torch.ones(len(kept), dtype=torch.bool))
+    tokens = tokens_of(kept)
+    frame_states, states, commands, times = (to_tensor(array, tokens.device) for array in arrays)
+    return Intervals(tokens, frame_states, states, commands, times, torch.ones_like(times, dtype=torch.bool))
 
 
 def stack_intervals(trials: list[Intervals]) -> Intervals:

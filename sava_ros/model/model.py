@@ -1,5 +1,6 @@
 """One trained model: a backbone, the base and the adapting denoiser, and the context encoder."""
 
+import torch
 from torch import nn
 
 from sava_ros.errors import ModelError
@@ -20,6 +21,10 @@ class Model(nn.Module):
         self.base = DiT(card.architecture, len(card.robot.joints), self.backbone.width)
         self.adapted = DiT(card.architecture, len(card.robot.joints), self.backbone.width)
         self.encoder = GroundedEncoder(card) if card.method == "grounded" else PaperEncoder(card)
+
+    @property
+    def device(self) -> torch.device:
+        return self.normalizer.state_mean.device
 
     @property
     def grounded(self) -> GroundedEncoder:

@@ -11,10 +11,12 @@ class Normalizer(nn.Module):
     state_scale: Tensor
     action_scale: Tensor
     shift_scale: Tensor
+    standing_offset: Tensor
 
     def __init__(self, card: Card) -> None:
         super().__init__()
         vectors = {**card.statistics.model_dump(), "shift_scale": card.robot.vector("max_shift")}
+        vectors["standing_offset"] = card.statistics.standing_offset or 0.0
         for name, values in vectors.items():
             # The card holds them at full precision.
             self.register_buffer(name, torch.tensor(values, dtype=torch.float32), persistent=False)

@@ -6,7 +6,7 @@ from collections import deque
 
 import numpy as np
 
-from sava_ros.control.inputs import SIMULATED
+from sava_ros.data.joints import SIMULATED
 from sava_ros.drivers.contract import require_passed
 from sava_ros.drivers.emulators.piper import EmulatedPiper
 from sava_ros.drivers.emulators.servos import Motors

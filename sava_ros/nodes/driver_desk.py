@@ -29,7 +29,7 @@ SERVICES = {
 
 class DriverDesk:
     def __init__(self, node: StationNode, names: list[str], errands: Errands, check_idle: Callable[[], None]) -> None:
-        self._names, self._errands, self._check_idle = names, errands, check_idle
+        self.names, self._errands, self._check_idle = names, errands, check_idle
         self._roll, self._statuses = RollCall(names), Inbox(node, DriverStatus, "driver_status", qos.EVERYTHING)
         self._orders = node.publisher(DriverOrder, "driver_order", qos.EVENTS)
         self._order = 0
@@ -71,7 +71,7 @@ class DriverDesk:
 
     async def _serve(self, kind: str, doing: str, done: str, _: Trigger.Request, response: Any) -> Any:
         try:
-            if not self._names:
+            if not self.names:
                 raise RefusedError("this station's drivers are external")
             self._check_idle()
             with self._errands.running(doing):

@@ -9,7 +9,7 @@ from std_srvs.srv import Trigger
 
 from sava_ros.context.evidence import warm_up
 from sava_ros.context.store import ContextStore
-from sava_ros.data.bag_reader import standard_types
+from sava_ros.data.bags.reader import standard_types
 from sava_ros.model.model_file import load_model
 from sava_ros.msg import ContextToken, StationStatus
 from sava_ros.nodes import qos

@@ -25,6 +25,7 @@ SERVICES = {
     "start_trial": StartTrial,
     "report_failure": ReportFailure,
     "report_success": ReportSuccess,
+    "close_trial": ReportSuccess,
     "stop": Trigger,
     "reset_context": Trigger,
     **dict.fromkeys(DRIVER_SERVICES, Trigger),
@@ -86,3 +87,9 @@ class Operator:
             f"answer from {service}", reply.done, PATIENCE_SECONDS + ORDER_SECONDS * (service in DRIVER_SERVICES)
         )
         return reply.result()
+
+    def insist(self, service: str, **fields: object) -> Any:
+        reply = self.call(service, **fields)
+        if not (reply.success if SERVICES[service] is Trigger else reply.accepted):
+            raise RefusedError(reply.message)
+        return reply

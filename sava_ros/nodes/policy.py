@@ -8,8 +8,10 @@ import numpy as np
 import torch
 from sensor_msgs.msg import JointState
 
+from sava_ros.control.injection import TELEOPERATED, Injection
 from sava_ros.control.inputs import Inputs
 from sava_ros.control.pilot import Pilot
+from sava_ros.errors import RefusedError
 from sava_ros.model.card_file import require_robot
 from sava_ros.model.model_file import load_model
 from sava_ros.model.policy import Policy
@@ -29,12 +31,14 @@ class PolicyNode(StationNode):
         super().__init__("policy")
         torch.set_num_threads(1)
         cv2.setNumThreads(1)
-        robot = load_robot(self.setting("robot", "piper", "The robot whose limits apply."))
+        robot = self._robot = load_robot(self.setting("robot", "piper", "The robot whose limits apply."))
         self._model = load_model(self.required_path("model", "The model file."))
         require_robot(self._model.card, robot)
         images = self.setting("images", "raw", "raw or compressed.")
         self._inputs, self._world = Inputs(robot, self._model.card, images), self.world_clock()
-        self._pilot = Pilot(robot, Policy(self._model), self._inputs)
+        instruction = self.setting("instruction", "", "For a model that reads language.")
+        self._pilot = Pilot(robot, Policy(self._model, instruction=instruction), self._inputs)
+        self._injection = Injection(robot)
         self._token: ContextToken | None = None
         self._recorder_heard_at, self._ticked_at = float("-inf"), time.monotonic()
         self._trial_id, self._commander, self._fault = 0, "", ""
@@ -71,11 +75,24 @@ class PolicyNode(StationNode):
         self._tick()  # or the inputs could be as old as a stall
         self._trial_id, self._commander = event.trial_id, trial_prefix(event.trial_id) + uuid4().hex[:8]
         self._fault = ""
-        if problem := self._problem() or self._too_old(event):
+        if event.reason == TELEOPERATED:
+            self._pilot.stand_down(TELEOPERATED)
+        elif problem := self._problem() or self._too_old(event) or self._inject(event.reason):
             self._fault = problem
             self._pilot.stand_down(problem)
         elif self._token:
             self._pilot.start(np.array(self._token.token), event.time_limit, self._world.now)
+
+    def _inject(self, label: str) -> str:
+        """The pilot meets the shift as it would a real one, and is never told it."""
+        try:
+            before, self._injection = self._injection, Injection(self._robot, label)
+        except RefusedError as error:
+            return str(error)
+        self._inputs.misreading = self._injection.misreading
+        if before.is_active or self._injection.is_active:
+            self._pilot.forget_command()
+        return ""
 
     def _too_old(self, event: TrialEvent) -> str:
         age = self.get_clock().now().nanoseconds / 1e9 - event.header.stamp.sec - event.header.stamp.nanosec / 1e9
@@ -109,7 +126,9 @@ class PolicyNode(StationNode):
         if problem := self._outside_problem():
             self._pilot.hold(problem)
         if (command := self._pilot.tick(now)) is not None:
-            self._commands.publish(self.header(self._commander), command)
+            self._commands.publish(
+                self.header(self._commander), self._injection.sent_for(command, now, bool(self._pilot.held_because))
+            )
         if was_driving and self._pilot.held_because:
             self._fault = self._pilot.held_because
             self.get_logger().warning(f"holding: {self._fault}")

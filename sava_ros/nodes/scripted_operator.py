@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -23,12 +22,13 @@ START_UP_SECONDS = 90.0
 class ScriptedOperator(Operator):
     @property
     def ready(self) -> bool:
-        return bool(self.status and self.status.ready and self.token and self.scenes)
+        """With no drivers of its own, a station is as ready as it gets once its nodes are up."""
+        return bool(self.status and self.token and (not self.status.drivers or (self.status.ready and self.scenes)))
 
     def run_trial(self, report_as_failed: bool = False) -> WatchedTrial:
         """Watch until the task is done or the trial ends, and report what was seen."""
         last_scene = self.scenes[-1].scene
-        started = self._insist("start_trial")
+        started = self.insist("start_trial")
         self.scenes.clear()
 
         def over() -> bool:
@@ -38,7 +38,7 @@ class ScriptedOperator(Operator):
         self.expect("end of the trial", over, seconds=60)
         seen = [scene for scene in self.scenes if scene.scene > last_scene]
         failed, reported_at, token_seconds = report_as_failed or not seen[-1].solved, time.monotonic(), None
-        reply = self._insist("report_failure" if failed else "report_success")
+        reply = self.insist("report_failure" if failed else "report_success")
         if failed:
             self.expect("new token", lambda: self.token.last_considered == started.trial_id)
             token_seconds = time.monotonic() - reported_at
@@ -46,20 +46,14 @@ class ScriptedOperator(Operator):
         poses = np.array([scene.pose for scene in seen])
         return WatchedTrial(seen[-1].solved, seen[-1].miss, Path(reply.bag), times - times[0], poses, token_seconds)
 
-    def _insist(self, service: str) -> Any:
-        reply = self.call(service)
-        if not reply.accepted:
-            raise RefusedError(reply.message)
-        return reply
-
 
 @contextmanager
 def private_station(folder: Path, **arguments: object) -> Iterator[ScriptedOperator]:
-    """A simulated station that shares no ROS domain, namespace or store with a live one."""
+    """A station, simulated by default, that shares no ROS domain, namespace or store with a live one."""
     taken = os.environ.get("ROS_DOMAIN_ID")
     os.environ["ROS_DOMAIN_ID"] = secrets.choice([str(n) for n in range(1, 102) if str(n) != taken])
     namespace = f"/sava_demo_{secrets.token_hex(4)}"
-    settings = read_arguments({**arguments, "driver": "sim", "namespace": namespace, "data_dir": str(folder)})
+    settings = read_arguments({"driver": "sim", **arguments, "namespace": namespace, "data_dir": str(folder)})
     log_path = folder / "nodes.log"
     with (
         log_path.open("wb") as log,

@@ -1,5 +1,7 @@
 """The recorder's subscriptions, and the bag that they feed."""
 
+from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +10,8 @@ from rosbags.typesys import get_types_from_msg
 from sensor_msgs.msg import JointState
 
 from sava_ros.control.stream_watch import StreamWatch
-from sava_ros.data.bag_reader import standard_types
-from sava_ros.data.bag_writer import BagWriter, Topic
+from sava_ros.data.bags.reader import standard_types
+from sava_ros.data.bags.writer import BagWriter, Topic
 from sava_ros.msg import ContextToken, TrialEvent
 from sava_ros.nodes import qos
 from sava_ros.nodes.environment import share_folder
@@ -18,12 +20,17 @@ from sava_ros.nodes.messages import IMAGE_TYPES
 from sava_ros.nodes.station_node import StationNode
 from sava_ros.robot.description import Robot
 from sava_ros.robot.topics import command_topic, image_topic, recorded, state_topic
+from sava_ros.safety.commander import TRIAL
+
+Arrival = tuple[int, str, bytes]  # when, on what, and serialized
+FRAME_ID = 16  # where a serialized header has it
+RECENT_BATCHES = 20
 
 
 class Taps:
     """Messages stay serialized on their way to disk."""
 
-    def __init__(self, node: StationNode, robot: Robot, images: str) -> None:
+    def __init__(self, node: StationNode, robot: Robot, images: str, takes_bags: bool) -> None:
         self._node = node
         self._bag: BagWriter | None = None
         self._token = b""
@@ -36,6 +43,10 @@ class Taps:
             topic if topic in sensors else recorded(topic): Inbox(node, kind, topic, qos.EVERYTHING, raw=True)
             for topic, kind in (sensors | commands).items()
         }
+        played = map(recorded, commands) if takes_bags else ()
+        self._played = {topic: Inbox(node, JointState, topic, qos.EVERYTHING, raw=True) for topic in played}
+        self._recent: deque[list[Arrival]] = deque(maxlen=RECENT_BATCHES)
+        self._lateness, self._without_policy = 0, False
         node.create_subscription(ContextToken, "context_token", self._on_token, qos.LATCHED, raw=True)
 
         hidden = commands | {"context_token": ContextToken, "trial_event": TrialEvent}
@@ -47,19 +58,32 @@ class Taps:
         return self._bag.problem if self._bag else ""
 
     def receive(self, now: float) -> None:
-        arrived = []
-        for topic, inbox in self._inboxes.items():
-            for serialized, details in inbox.with_details():
-                arrived.append((details["received_timestamp"], topic, serialized))
-                if topic in self.watches:
-                    self.watches[topic].arrived(now)
-        for received_at, topic, serialized in sorted(arrived) if self.listening else []:
-            self._write(topic, serialized, received_at)
+        arrived = sorted(self._take(self._inboxes))
+        for _, topic, _ in arrived:
+            if topic in self.watches:
+                self.watches[topic].arrived(now)
+        if self.listening:
+            self._write_all(arrived)
+        elif self._played:
+            # A played trial begins with its first command, and needs the frames from just before it.
+            self._recent.append([message for message in arrived if message[1] in self.watches])
 
-    def open(self, folder: Path) -> None:
+    def played_commands(self) -> list[Arrival]:
+        return sorted(self._take(self._played))
+
+    def write_played(self, commands: list[Arrival]) -> None:
+        if self.listening:
+            self._write_all(commands)
+
+    def open(self, folder: Path, without_policy: bool, lateness: int | None = None) -> None:
+        """A played trial has a `lateness`, and is kept by the clock of its recording."""
+        self._lateness, self._without_policy = lateness or 0, without_policy
         self._bag, self.listening = BagWriter(folder, list(self._topics.values())), True
         if self._token:
             self._write(recorded("context_token"), self._token)
+        for arrived in self._recent if lateness is not None else ():
+            self._write_all(arrived)
+        self._recent.clear()
 
     def write_event(self, event: TrialEvent) -> None:
         self._write(recorded("trial_event"), serialize_message(event))
@@ -69,14 +93,36 @@ class Taps:
         if bag:
             bag.close()
 
+    def _take(self, inboxes: dict[str, Inbox]) -> Iterator[Arrival]:
+        for topic, inbox in inboxes.items():
+            for serialized, details in inbox.with_details():
+                # The policy may still be repeating the last trial's hold.
+                if not (
+                    self._without_policy
+                    and inboxes is self._inboxes
+                    and serialized.startswith(TRIAL.encode(), FRAME_ID)
+                ):
+                    yield self._moment(details["received_timestamp"]), topic, serialized
+
+    def _moment(self, received_at: int) -> int:
+        return (
+            int(self._node.get_clock().now().nanoseconds)
+            if self._node.uses_sim_time or not received_at
+            else received_at
+        )
+
+    def _write_all(self, arrived: list[Arrival]) -> None:
+        for received_at, topic, serialized in arrived:
+            self._write(topic, serialized, received_at)
+
     def _on_token(self, serialized: bytes) -> None:
         self._token = serialized
 
     def _write(self, topic: str, serialized: bytes, received_at: int = 0) -> None:
-        if self._node.uses_sim_time or not received_at:
-            received_at = self._node.get_clock().now().nanoseconds
         if self._bag:
-            self._bag.write(self._topics[topic].name, received_at, serialized)
+            self._bag.write(
+                self._topics[topic].name, max((received_at or self._moment(0)) - self._lateness, 0), serialized
+            )
 
     def _describe(self, topic: str, kind: Any) -> Topic:
         package = kind.__module__.partition(".")[0]

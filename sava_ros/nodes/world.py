@@ -8,7 +8,7 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
-from sava_ros.control.inputs import SIMULATED
+from sava_ros.data.joints import SIMULATED
 from sava_ros.errors import ConfigError
 from sava_ros.msg import SimScene
 from sava_ros.nodes import qos

@@ -59,7 +59,7 @@ def draw_training_shifts(robot: Robot, count: int, rng: np.random.Generator) -> 
     return Shift(delta, delta * misread)
 
 
-class _ShiftEntry(Settings):
+class ShiftEntry(Settings):
     command: dict[str, float] = {}
     reading: dict[str, float] = {}
 
@@ -73,7 +73,7 @@ def read_shifts(path: Path, robot: Robot) -> list[Shift]:
                 raise ConfigError(f"{path}: {name} is {offset}, over {MAX_FILE_SHIFT}; shifts are in radians")
         return np.array([offsets.get(name, 0.0) for name in robot.joint_names])
 
-    entries = read_settings(path, list[_ShiftEntry])
+    entries = read_settings(path, list[ShiftEntry])
     if not entries:
         raise ConfigError(f"{path} lists no shift")
     return [Shift(as_vector(entry.command), as_vector(entry.reading)) for entry in entries]

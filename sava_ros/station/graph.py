@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sava_ros.claims import claim_node
 from sava_ros.errors import ModelError
-from sava_ros.model.card_file import find_model, read_card, require_robot
+from sava_ros.model.card_file import find_model, read_card, require_instruction, require_robot
 from sava_ros.robot.description import Robot, load_robot
 from sava_ros.robot.shift import episode_shifts
 from sava_ros.station.settings import NO_MODEL, StationSettings
@@ -55,6 +55,7 @@ def usable_model(settings: StationSettings, robot: Robot) -> Path:
     mend = f"give model:= one that was trained on this robot, or model:={NO_MODEL} for the drivers alone"
     if settings.is_real and card.trained_on == "simulation":
         raise ModelError(f"{model.name} was trained only in simulation, and may not drive real arms; {mend}")
+    require_instruction(card, settings.instruction)
     try:
         require_robot(card, robot)
     except ModelError as error:
@@ -78,7 +79,10 @@ def plan_nodes(settings: StationSettings) -> list[NodePlan]:
 
     nodes: dict[str, tuple[str, Parameters]] = {"recorder": ("recorder", sensing | recording)}
     if model:
-        nodes |= {"policy": ("policy", sensing), "encoder": ("encoder", {"model": model, "data_dir": data_dir})}
+        nodes |= {
+            "policy": ("policy", sensing | {"instruction": settings.instruction}),
+            "encoder": ("encoder", {"model": model, "data_dir": data_dir}),
+        }
     if world:
         nodes[world] = world, station
     if settings.driver == "hardware":

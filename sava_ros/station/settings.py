@@ -29,6 +29,7 @@ class Arguments(Settings):
     )
     task: str = Field("corn", description="The simulator's task, and which shipped model is the default.")
     model: str = Field("", description="A model file, a folder with one, or none. Default: the task's shipped model.")
+    instruction: str = Field("", description="For a model that reads language. Default: its own.")
     data_dir: str = Field("", description="Where trials and the context are kept. Default: under XDG_DATA_HOME.")
     shift: str = Field("none", description="A simulated robot's hidden shift: none, bias, encoder, mixed or a file.")
     seed: int = Field(0, ge=0, lt=2**63, description="Draws the simulator's shift and scenes.")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sava_ros import cluster
 from sava_ros.context.fusion import shift_token
 from sava_ros.control.probe import probe_actions
 from sava_ros.data.examples import Example, write_example
@@ -16,16 +17,31 @@ from sava_ros.evaluation.rollout import run_policy
 from sava_ros.evaluation.tape import Tape
 from sava_ros.evaluation.workers import in_parallel, shared_model
 from sava_ros.model.policy import Policy
+from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import Shift, draw_training_shifts
 from sava_ros.sim.appearance import Conditions
-from sava_ros.sim.simulation import shared_simulation
+from sava_ros.sim.simulation import find_task, shared_simulation
 from sava_ros.training.recipe import Recipe
+from sava_ros.training.source import Source
+from sava_ros.training.splits import ROLLOUTS_PER_STATION
 
 # The evaluator seeds with three numbers and these with four, so no scene is shared.
 DEMONSTRATION, STATION, ROLLOUT = 1, 2, 3
-ROLLOUTS_PER_STATION = 2
+IDLE_EVERY, IDLE_STEPS = 10, 45
 ODD_STATIONS = 0.25
 DRIVERS = {"base": 0.15, "unadapted": 0.35, "adapted": 0.35, "probe": 0.15}
+
+
+def simulated_source(recipe: Recipe) -> Source:
+    task = find_task(recipe.task)
+    return Source(
+        robot=load_robot(task.robot),
+        task=task.name,
+        instruction=task.instruction,
+        time_limit=task.time_limit,
+        image_size=recipe.architecture.image_size,
+        simulated=True,
+    )
 
 
 def _stream(recipe: Recipe, purpose: int, index: int) -> np.random.Generator:
@@ -47,6 +63,9 @@ def demonstrate(recipe: Recipe, index: int) -> Example:
     calibrated = Shift.zero(simulation.robot)
     held = simulation.reset(rng, calibrated, _draw_conditions(rng), _draw_spread(rng))
     tape = Tape(simulation, recipe.architecture.image_size, first_frame=index % STEPS_PER_FRAME)
+    if recipe.idle_instruction and index % IDLE_EVERY == 0:
+        tape.play([held] * IDLE_STEPS, held)
+        return Example(tape.trial(), calibrated, tape.trial().commands, recipe.idle_instruction)
     script, kept = tee(simulation.task.expert(ACTION_HZ, rng.uniform(0, 1.5), rng))
     tape.play((sent for _, sent in script), held)
     trial = tape.trial()
@@ -80,6 +99,7 @@ def _write(make: Callable[[int], Example], path: Path) -> None:
 def collect(make: Callable[[int], Example], folder: Path, count: int) -> list[Path]:
     """Make the examples that `folder` lacks."""
     paths = [folder / f"{index:06}.safetensors" for index in range(count)]
-    for _ in in_parallel(partial(_write, make), [path for path in paths if not path.exists()], folder.name):
-        pass
+    missing = [path for path in paths if not path.exists()]
+    cluster.wait_for_all()  # so that all have found the same ones missing
+    in_parallel(partial(_write, make), missing, folder.name)
     return paths

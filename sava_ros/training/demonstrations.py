@@ -4,13 +4,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from sava_ros.data.examples import read_example
-from sava_ros.model.backbones import Backbone
 from sava_ros.model.card import Architecture, Statistics
-from sava_ros.progress import progress
 from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift
 
@@ -21,20 +17,19 @@ FRAME_AGES = (0, 0, 1)
 
 
 class Batch(NamedTuple):
-    frames: np.ndarray  # indices into `Demonstrations.frames`
-    states: Tensor
-    chunks: Tensor
-    prefixes: Tensor
+    frames: np.ndarray  # numbered as `Frames` numbers them
+    states: np.ndarray
+    chunks: np.ndarray
+    prefixes: np.ndarray
 
 
 class Demonstrations:
     def __init__(self, paths: list[Path], architecture: Architecture) -> None:
-        self._architecture = architecture
-        examples = [read_example(path) for path in progress(paths, "loading", len(paths))]
+        self.paths, self._architecture = paths, architecture
+        examples = [read_example(path, with_frames=False) for path in paths]
         trials = [example.trial for example in examples]
         lengths = np.array([len(trial.states) for trial in trials])
-        counts = [len(trial.frames) for trial in trials]
-        self.frames = [frame for trial in trials for frame in trial.frames]
+        counts = [len(trial.frame_steps) for trial in trials]
         self._states = np.concatenate([trial.states for trial in trials])
         self._sent = np.concatenate([trial.commands for trial in trials])
         self._intended = np.concatenate([example.intended for example in examples])
@@ -51,19 +46,15 @@ class Demonstrations:
             action_scale=np.maximum((self._intended[ahead] - self._states[self._steps]).std(0), floor).tolist(),
         )
 
-    def pixels(self, frames: np.ndarray) -> Tensor:
-        return torch.from_numpy(np.stack([self.frames[index] for index in frames]))
-
-    def poses(self, frames: np.ndarray, steps_ahead: int) -> Tensor:
+    def poses(self, frames: np.ndarray, steps_ahead: int) -> np.ndarray:
         """Where the joints are, or where the expert will want them."""
         steps = np.minimum(self._steps[frames] + steps_ahead, self._last[frames])
-        return torch.from_numpy((self._intended if steps_ahead else self._states)[steps])
+        return np.asarray((self._intended if steps_ahead else self._states)[steps])
 
-    @torch.no_grad()
-    def tokens(self, backbone: Backbone) -> Tensor:
-        """Every frame through a frozen backbone."""
-        batches = np.array_split(np.arange(len(self.frames)), len(self.frames) // 128 + 1)
-        return torch.cat([backbone(self.pixels(batch)) for batch in progress(batches, "features", len(batches))])
+    def moment(self, frame: int) -> tuple[np.ndarray, np.ndarray]:
+        """The reading at a frame, and the chunk that was sent from there."""
+        steps = np.minimum(self._steps[frame] + np.arange(self._architecture.chunk), self._last[frame])
+        return self._states[steps[0]], self._sent[steps]
 
     def draw(self, rng: np.random.Generator, shift: Shift, astray: np.ndarray) -> Batch:
         """One sample for each row of `shift`, with its prefix displaced by that row of `astray`.
@@ -71,7 +62,7 @@ class Demonstrations:
         The prefix is what was sent. The rest is what the expert intended, eased in from the prefix.
         """
         count, chunk = len(shift.command), np.arange(self._architecture.chunk)
-        frames = rng.integers(len(self.frames), size=count)
+        frames = rng.integers(len(self._steps), size=count)
         prefixes = rng.integers(1, self._architecture.max_prefix + 1, count) * (rng.random(count) > NO_PREFIX)
         now = np.minimum(self._steps[frames] + rng.choice(FRAME_AGES, count), self._last[frames])
         steps = np.minimum(now[:, None] + chunk, self._last[frames, None])
@@ -82,5 +73,4 @@ class Demonstrations:
         remaining = np.cos(np.pi / 2 * np.clip(after / REJOIN_STEPS, 0, 1)) ** 2
         chunks = np.where(after > 0, self._intended[steps] + gap * remaining, self._sent[steps] + astray[:, None])
         states, by_step = shift.precompensate(self._states[now], chunks.swapaxes(0, 1))
-        as_tensors = (torch.from_numpy(array).float() for array in (states, by_step.swapaxes(0, 1)))
-        return Batch(frames, next(as_tensors), next(as_tensors), torch.from_numpy(prefixes))
+        return Batch(frames, states, by_step.swapaxes(0, 1), prefixes)

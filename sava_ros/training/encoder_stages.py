@@ -7,69 +7,86 @@ import torch
 from torch import Tensor
 
 from sava_ros.data.examples import read_example
+from sava_ros.model.devices import mixed_precision, to_tensor
 from sava_ros.model.intervals import Intervals, stack_intervals
 from sava_ros.model.model import Model
 from sava_ros.model.pose_head import pose_loss
-from sava_ros.progress import progress
-from sava_ros.training.collect import ROLLOUTS_PER_STATION
-from sava_ros.training.fit import fit, mixed_precision
+from sava_ros.robot.shift import draw_training_shifts
+from sava_ros.training.fit import Workplace, fit
+from sava_ros.training.frames import Frames
 from sava_ros.training.recipe import Recipe
 from sava_ros.training.rollouts import Rollouts
+from sava_ros.training.splits import ROLLOUTS_PER_STATION, EncoderData
 
 CUT_SHORT = 0.3
+SHARE_OF_DEMONSTRATIONS = 0.4
+UNKNOWN_SHARED_ERROR, STATIONS_TO_KNOW = 0.5, 20
 
 
-def train_pose(model: Model, paths: list[Path], recipe: Recipe, checkpoint: Path) -> None:
+def train_pose(model: Model, paths: list[Path], recipe: Recipe, place: Workplace) -> None:
     """The dense loss. The true pose is the reading plus the injected shift, on a real robot too."""
-    encoder, frames, poses = model.grounded, [], []
-    for path in progress(paths, "loading", len(paths)):
-        example = read_example(path)
-        frames += list(example.trial.frames)
-        poses.append(example.trial.frame_states + example.shift.reading)
-    true = model.normalizer.state(torch.from_numpy(np.concatenate(poses)))
+    encoder = model.grounded
+    frames = Frames(paths, encoder.backbone, model, place.features)
+    frames.calibrate()
+    examples = (read_example(path, with_frames=False) for path in paths)
+    poses = np.concatenate([example.trial.frame_states + example.shift.reading for example in examples])
+    true = model.normalizer.state(to_tensor(poses, model.device))
 
-    def loss(rng: np.random.Generator) -> Tensor:
-        chosen = rng.integers(len(frames), size=recipe.pose.batch)
+    def loss(rng: np.random.Generator, count: int) -> Tensor:
+        chosen = rng.integers(len(frames), size=count)
         with mixed_precision():
-            tokens = encoder.backbone(torch.from_numpy(np.stack([frames[index] for index in chosen])))
+            tokens = encoder.backbone(frames[chosen])
         seen, log_spread = encoder.pose(tokens)
         return pose_loss(seen, log_spread, true[chosen])
 
-    fit([encoder.backbone, encoder.pose], loss, recipe.pose, recipe.seed, checkpoint)
+    fit([encoder.backbone, encoder.pose], loss, recipe.pose, recipe.seed, place)
 
 
-def train_encoder(model: Model, paths: list[Path], recipe: Recipe, checkpoint: Path) -> None:
-    """`paths` must be new to the pose head, or the encoder learns to trust it too much."""
-    encoder = model.grounded
-    rollouts = Rollouts(paths, encoder.backbone)
+def train_encoder(model: Model, data: EncoderData, recipe: Recipe, place: Workplace) -> None:
+    encoder, real = model.grounded, len(data.rollouts)
+    examples = Rollouts(data.rollouts + data.demonstrations, model, place.features)
 
-    def excerpt(trial: Intervals, rng: np.random.Generator) -> Intervals:
-        """Operators stop trials early."""
+    def draw(rng: np.random.Generator) -> tuple[Intervals, np.ndarray]:
+        """Where trials are few, each is given a fresh shift, so that none can be learnt by heart."""
+        is_demonstration = data.demonstrations and (not real or rng.random() < SHARE_OF_DEMONSTRATIONS)
+        number = int(rng.integers(real, len(examples.trials)) if is_demonstration else rng.integers(real))
+        trial, causes = examples.trials[number], examples.causes[number]
+        if data.demonstrations:
+            causes = draw_training_shifts(model.card.robot, 1, rng).causes[0]
+            trial = examples.relabelled(number, causes)
+        # Operators stop trials early.
         length = rng.integers(1, len(trial.times) + 1) if rng.random() < CUT_SHORT else None
-        return Intervals(*(field[:length] for field in trial))
+        return Intervals(*(field[:length] for field in trial)), causes
 
-    def loss(rng: np.random.Generator) -> Tensor:
-        chosen = rng.integers(len(rollouts.trials), size=recipe.encoder.batch)
+    def loss(rng: np.random.Generator, count: int) -> Tensor:
+        trials, true = zip(*(draw(rng) for _ in range(count)), strict=True)
         with mixed_precision():
-            causes, spread = encoder(stack_intervals([excerpt(rollouts.trials[index], rng) for index in chosen]))
-        surprise = ((causes - rollouts.causes[chosen]) / spread).square()
+            causes, spread = encoder(stack_intervals(list(trials)))
+        surprise = ((causes - to_tensor(np.stack(true), model.device)) / spread).square()
         # Student's t with 4 degrees of freedom, so that a few wild trials do not steer the fit.
         likelihood: Tensor = (spread / encoder.normalizer.cause_scale).log() + 2.5 * (surprise / 2).log1p()
         return likelihood.mean()
 
     frozen = (encoder.backbone, encoder.pose, encoder.to_token)
-    fit([part for part in encoder.children() if part not in frozen], loss, recipe.encoder, recipe.seed, checkpoint)
+    fit([part for part in encoder.children() if part not in frozen], loss, recipe.encoder, recipe.seed, place)
 
 
 @torch.no_grad()
-def check_encoder(model: Model, paths: list[Path]) -> dict[str, float]:
-    """Measure held-out rollouts, and keep how much of its error a station repeats."""
-    encoder = model.grounded
-    rollouts = Rollouts(paths, encoder.backbone)
-    outputs = [encoder(stack_intervals([trial])) for trial in rollouts.trials]
-    causes, spread = (torch.cat(column) for column in zip(*outputs, strict=True))
-    errors = causes - rollouts.causes
-    scores = (errors / spread).clamp(-3, 3).unflatten(0, (-1, ROLLOUTS_PER_STATION))
-    encoder.shared_error[:] = ((scores[:, 0] * scores[:, 1]).mean(0) / scores.square().mean((0, 1))).clamp(0.05, 0.95)
+def check_encoder(model: Model, data: EncoderData, place: Workplace) -> dict[str, float]:
+    """Measure held-out trials, and keep how much of its error a station repeats."""
+    encoder, examples = model.grounded, Rollouts(data.held_out, model, place.features)
+    true, count = examples.causes, len(data.held_out)
+    if not data.held_out_are_rollouts:
+        true = draw_training_shifts(model.card.robot, count, np.random.default_rng(0)).causes
+    outputs = [encoder(stack_intervals([examples.relabelled(number, true[number])])) for number in range(count)]
+    causes, spread = (torch.cat(column).cpu() for column in zip(*outputs, strict=True))
+    errors = causes - torch.from_numpy(true)
+    encoder.shared_error[:] = UNKNOWN_SHARED_ERROR
+    if data.held_out_are_rollouts and count >= STATIONS_TO_KNOW * ROLLOUTS_PER_STATION:
+        scores = (errors / spread).clamp(-3, 3).unflatten(0, (-1, ROLLOUTS_PER_STATION))
+        encoder.shared_error[:] = ((scores[:, 0] * scores[:, 1]).mean(0) / scores.square().mean((0, 1))).clamp(
+            0.05, 0.95
+        )
     bias, offset = errors.abs().rad2deg().unflatten(1, (2, -1))[..., model.card.robot.revolute].mean((0, 2))
-    return {"bias_error_degrees": round(bias.item(), 3), "offset_error_degrees": round(offset.item(), 3)}
+    found = {"bias_error_degrees": round(bias.item(), 3), "offset_error_degrees": round(offset.item(), 3)}
+    return found | {"rollouts": count * data.held_out_are_rollouts}

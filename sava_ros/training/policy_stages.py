@@ -1,18 +1,24 @@
 """The stages that use the flow loss: the base policy, and each method's post-training."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from sava_ros.control.controller import USUAL_PREFIX
 from sava_ros.model import flow
+from sava_ros.model.devices import mixed_precision, to_tensor
 from sava_ros.model.dit import DiT
 from sava_ros.model.intervals import stack_intervals
 from sava_ros.model.model import Model
+from sava_ros.model.policy import Policy
+from sava_ros.progress import progress
 from sava_ros.robot.shift import Shift, draw_training_shifts
 from sava_ros.training.demonstrations import Batch, Demonstrations
-from sava_ros.training.fit import fit, mixed_precision
+from sava_ros.training.fit import Workplace, fit
+from sava_ros.training.frames import Frames
 from sava_ros.training.recipe import Recipe
 from sava_ros.training.rollouts import Rollouts
 
@@ -20,17 +26,18 @@ FORECAST_STEPS = (0, 12, 30, 60)
 FORECAST_WEIGHT = 0.03
 ASTRAY_SIZES = (0.0, 0.0, 0.0, 0.03, 0.1, 0.3)
 CHUNKS_PER_CONTEXT = 8
+MOST_TOKEN_BYTES = 2e9
+MOST_CHECKED_FRAMES = 500
 
 
 def _flow_loss(model: Model, dit: DiT, views: Tensor, token: Tensor, batch: Batch, rng: np.random.Generator) -> Tensor:
-    units = model.normalizer
-    chunks = units.actions(batch.chunks, batch.states)
-    time = torch.from_numpy(rng.random(len(chunks), np.float32))
-    noise = torch.from_numpy(rng.standard_normal(tuple(chunks.shape), np.float32))
+    units, steps = model.normalizer, model.card.architecture.flow_steps
+    time, noise = rng.random(len(batch.chunks), np.float32), rng.standard_normal(batch.chunks.shape, np.float32)
+    states, chunks, prefixes, times, noises = (to_tensor(array, model.device) for array in (*batch[1:], time, noise))
+    chunks = units.actions(chunks, states)
     with mixed_precision():
-        observation = dit.observe(views, units.state(batch.states), chunks, batch.prefixes)
-        steps = model.card.architecture.flow_steps
-        return flow.flow_loss(dit, observation, token, chunks, batch.prefixes, time, noise, steps)
+        observation = dit.observe(views, units.state(states), chunks, prefixes)
+        return flow.flow_loss(dit, observation, token, chunks, prefixes, times, noises, steps)
 
 
 def _astray(model: Model, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -39,58 +46,90 @@ def _astray(model: Model, count: int, rng: np.random.Generator) -> np.ndarray:
     return np.asarray(rng.normal(size=(count, len(bounds))) * rng.choice(ASTRAY_SIZES, (count, 1)) * bounds)
 
 
-def train_base(model: Model, demonstrations: Demonstrations, recipe: Recipe, checkpoint: Path) -> None:
-    """The backbone also forecasts the arm's pose, which teaches it where things are much sooner."""
-    joints = len(model.card.robot.joints)
-    forecast = nn.Linear(model.backbone.width, len(FORECAST_STEPS) * joints)
-    nothing = np.zeros((recipe.base.batch, joints))
-    no_token = torch.zeros(1, model.base.width)
+def _frozen_views(model: Model, demonstrations: Demonstrations, place: Workplace) -> Callable[[np.ndarray], Tensor]:
+    """The trained backbone's tokens of any frames: kept in memory if they fit, else computed each time."""
+    frames = Frames(demonstrations.paths, model.backbone, model, place.features)
 
-    def loss(rng: np.random.Generator) -> Tensor:
+    def views(numbers: np.ndarray) -> Tensor:
+        tokens: Tensor = model.backbone(frames[numbers])
+        return tokens
+
+    if views(np.zeros(1, int)).nbytes * len(frames) > MOST_TOKEN_BYTES:
+        return views
+    batches = np.array_split(np.arange(len(frames)), len(frames) // 128 + 1)
+    return torch.cat([views(batch) for batch in progress(batches, "tokens", len(batches))]).__getitem__
+
+
+def train_base(model: Model, demonstrations: Demonstrations, recipe: Recipe, place: Workplace) -> None:
+    """The backbone also forecasts the arm's pose, which teaches it where things are much sooner."""
+    frames, joints = Frames(demonstrations.paths, model.backbone, model, place.features), len(model.card.robot.joints)
+    frames.calibrate()
+    forecast = nn.Linear(model.backbone.width, len(FORECAST_STEPS) * joints).to(model.device)
+    no_token = torch.zeros(1, model.base.width, device=model.device)
+
+    def loss(rng: np.random.Generator, count: int) -> Tensor:
+        nothing = np.zeros((count, joints))
         batch = demonstrations.draw(rng, Shift(nothing, nothing), nothing)
         with mixed_precision():
-            views = model.backbone(demonstrations.pixels(batch.frames))
-        poses = [model.normalizer.state(demonstrations.poses(batch.frames, ahead)) for ahead in FORECAST_STEPS]
-        forecast_error = (forecast(views[:, -1].float()) - torch.cat(poses, dim=-1)).abs().mean()
-        total: Tensor = _flow_loss(model, model.base, views, no_token, batch, rng) + FORECAST_WEIGHT * forecast_error
-        return total
+            views = model.backbone(frames[batch.frames])
+        poses = np.stack([demonstrations.poses(batch.frames, ahead) for ahead in FORECAST_STEPS], axis=1)
+        forecast_error = forecast(views[:, -1].float()) - model.normalizer.state(
+            to_tensor(poses, model.device)
+        ).flatten(1)
+        total: Tensor = _flow_loss(model, model.base, views, no_token, batch, rng)
+        return total + FORECAST_WEIGHT * forecast_error.abs().mean()
 
-    fit([model.backbone, model.base, forecast], loss, recipe.base, recipe.seed, checkpoint)
+    fit([model.backbone, model.base, forecast], loss, recipe.base, recipe.seed, place)
 
 
-def adapt_to_shifts(model: Model, demonstrations: Demonstrations, recipe: Recipe, checkpoint: Path) -> None:
+@torch.no_grad()
+def check_policy(model: Model, unseen: Demonstrations, place: Workplace) -> dict[str, float]:
+    """Given the actions already committed, as when it runs: its error over the rest, and that of holding the last."""
+    frames, policy = Frames(unseen.paths, model.backbone, model, place.features), Policy(model, base=True)
+    prefix, errors = min(USUAL_PREFIX, model.card.architecture.max_prefix), []
+    for frame in np.linspace(0, len(frames) - 1, min(len(frames), MOST_CHECKED_FRAMES)).astype(int):
+        state, true = unseen.moment(frame)
+        planned = policy.plan_from(model.backbone(frames[np.array([frame])]), state, true[:prefix])
+        errors.append(
+            [abs(guess - true)[prefix:, model.card.robot.revolute].mean() for guess in (planned, true[prefix - 1])]
+        )
+    ours, still = np.degrees(np.mean(errors, axis=0, dtype=float)).round(3).tolist()
+    return {"action_error_degrees": ours, "holding_still_error_degrees": still}
+
+
+def adapt_to_shifts(model: Model, demonstrations: Demonstrations, recipe: Recipe, place: Workplace) -> None:
     """`grounded`: every sample has a freshly drawn shift, and that shift's token."""
     model.adapted.load_state_dict(model.base.state_dict())
-    views = demonstrations.tokens(model.backbone)
+    views = _frozen_views(model, demonstrations, place)
 
-    def loss(rng: np.random.Generator) -> Tensor:
-        shift = draw_training_shifts(model.card.robot, recipe.adapt.batch, rng)
-        batch = demonstrations.draw(rng, shift, _astray(model, recipe.adapt.batch, rng))
-        token = model.grounded.token(torch.from_numpy(shift.causes).float())
-        return _flow_loss(model, model.adapted, views[batch.frames], token, batch, rng)
+    def loss(rng: np.random.Generator, count: int) -> Tensor:
+        shift = draw_training_shifts(model.card.robot, count, rng)
+        batch = demonstrations.draw(rng, shift, _astray(model, count, rng))
+        token = model.grounded.token(to_tensor(shift.causes, model.device))
+        return _flow_loss(model, model.adapted, views(batch.frames), token, batch, rng)
 
-    fit([model.adapted, model.grounded.to_token], loss, recipe.adapt, recipe.seed, checkpoint)
+    fit([model.adapted, model.grounded.to_token], loss, recipe.adapt, recipe.seed, place)
 
 
 def adapt_to_rollouts(
-    model: Model, demonstrations: Demonstrations, rollout_paths: list[Path], recipe: Recipe, checkpoint: Path
+    model: Model, demonstrations: Demonstrations, rollout_paths: list[Path], recipe: Recipe, place: Workplace
 ) -> None:
     """`paper`: the encoder and the DiT learn together, from the flow loss alone."""
     model.adapted.load_state_dict(model.base.state_dict())
-    views = demonstrations.tokens(model.backbone)
-    rollouts = Rollouts(rollout_paths, model.encoder.backbone)
+    views = _frozen_views(model, demonstrations, place)
+    Frames(rollout_paths, model.encoder.backbone, model, place.features).calibrate()
+    rollouts = Rollouts(rollout_paths, model, place.features)
 
-    def loss(rng: np.random.Generator) -> Tensor:
-        chosen = rng.integers(len(rollouts.trials), size=recipe.paper.batch)
-        causes = rollouts.causes[chosen].numpy()
+    def loss(rng: np.random.Generator, count: int) -> Tensor:
+        chosen = rng.integers(len(rollouts.trials), size=count)
         with mixed_precision():
             tokens = model.encoder(stack_intervals([rollouts.trials[index] for index in chosen])).float()
         # Before any report the token is zero, so zero has to mean a calibrated robot.
-        informed = rng.random((len(chosen), 1)) > 0.1
-        shift = Shift.from_causes((causes * informed).repeat(CHUNKS_PER_CONTEXT, axis=0))
-        tokens = (tokens * torch.from_numpy(informed)).repeat_interleave(CHUNKS_PER_CONTEXT, dim=0)
+        informed = rng.random((count, 1)) > 0.1
+        shift = Shift.from_causes((rollouts.causes[chosen] * informed).repeat(CHUNKS_PER_CONTEXT, axis=0))
+        tokens = (tokens * to_tensor(informed, model.device)).repeat_interleave(CHUNKS_PER_CONTEXT, dim=0)
         batch = demonstrations.draw(rng, shift, _astray(model, len(tokens), rng))
-        return _flow_loss(model, model.adapted, views[batch.frames], tokens, batch, rng)
+        return _flow_loss(model, model.adapted, views(batch.frames), tokens, batch, rng)
 
     learners = [part for part in model.encoder.children() if part is not model.encoder.backbone]
-    fit([model.adapted, *learners], loss, recipe.paper, recipe.seed, checkpoint)
+    fit([model.adapted, *learners], loss, recipe.paper, recipe.seed, place)

@@ -1,7 +1,10 @@
 """How much to collect and how long to train. The defaults make the shipped corn model."""
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pathlib import Path
 
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+
+from sava_ros.files import read_settings
 from sava_ros.model.card import Architecture, Method
 from sava_ros.robot.description import Settings
 
@@ -10,6 +13,7 @@ class Schedule(Settings):
     steps: PositiveInt
     batch: PositiveInt
     learning_rate: PositiveFloat = 2e-3
+    slices: PositiveInt = 1  # a batch is computed in this many parts, to save memory
 
 
 class Recipe(Settings):
@@ -18,9 +22,16 @@ class Recipe(Settings):
     seed: NonNegativeInt = 0
     architecture: Architecture = Architecture()
     demonstrations: PositiveInt = 4000
-    rollouts: int = Field(default=7000, ge=16)
+    rollouts: NonNegativeInt = 7000
+    # If set, one simulated demonstration in ten has this instruction, and keeps still.
+    idle_instruction: str = ""
     base: Schedule = Schedule(steps=3000, batch=256)
     adapt: Schedule = Schedule(steps=2500, batch=512, learning_rate=1.5e-3)
     pose: Schedule = Schedule(steps=20000, batch=256)
     encoder: Schedule = Schedule(steps=2000, batch=32, learning_rate=1e-3)
     paper: Schedule = Schedule(steps=6000, batch=32, learning_rate=1.5e-3)
+
+
+def load_recipe(path: Path | None, **overrides: object) -> Recipe:
+    recipe = read_settings(path.expanduser(), Recipe) if path else Recipe()
+    return recipe.model_copy(update={name: value for name, value in overrides.items() if value is not None})

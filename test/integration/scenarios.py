@@ -15,7 +15,7 @@ from sensor_msgs.msg import JointState
 
 from sava_ros.context.evidence import encode_trial
 from sava_ros.context.fusion import build_context
-from sava_ros.data.bag_reader import read_trial
+from sava_ros.data.bags.reader import read_trial
 from sava_ros.model.card_file import find_model
 from sava_ros.model.model import Model
 from sava_ros.model.model_file import load_model, save_model
@@ -82,11 +82,10 @@ class Witness(ScriptedOperator):
         def has_heard_all():
             return len(self.drivers) == drivers and self.status and "call enable" in self.status.message
 
-        self.expect("drivers", lambda: has_heard_all() and (self.token or not self.status.has_model), 90)
+        self.expect("drivers", lambda: has_heard_all() and (self.token or not self.status.model), 90)
 
     def order(self, service):
-        reply = self.call(service)
-        assert reply.success, reply.message
+        self.insist(service)
         self.listen(0.1)
 
     def driver_states(self):

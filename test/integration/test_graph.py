@@ -16,7 +16,7 @@ import pytest
 from command_line import SAVA, sava, sava_json
 from scenarios import SCENARIOS, Witness, isolated_arguments, node_pids, play
 
-from sava_ros.data.bag_reader import read_trial
+from sava_ros.data.bags.reader import read_trial
 from sava_ros.station.ledger import Ledger
 
 

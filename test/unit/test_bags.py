@@ -9,9 +9,10 @@ import pytest
 from rosbags.highlevel import AnyReader
 
 from sava_ros.context.store import ContextStore
-from sava_ros.data import bag_writer
-from sava_ros.data.bag_reader import read_messages, read_trial, standard_types
-from sava_ros.data.bag_writer import BagWriter, Topic
+from sava_ros.data.bags import writer as bag_writer
+from sava_ros.data.bags.bag import Bag
+from sava_ros.data.bags.reader import read_trial, standard_types
+from sava_ros.data.bags.writer import BagWriter, Topic
 from sava_ros.data.images import decode_image, shrink_views
 from sava_ros.errors import DataError
 from sava_ros.model.model import Model
@@ -71,12 +72,12 @@ def test_another_rosbag2_reader_opens_it(tmp_path, robot):
 
 def test_a_bag_cut_off_in_mid_write_gives_what_it_has_and_says_so(tmp_path, robot, caplog):
     bag = record(tmp_path / "bag", robot, seconds=4)
-    whole, file = len(list(read_messages(bag))), bag / "bag_0.mcap"
+    whole, file = len(list(Bag(bag).messages())), bag / "bag_0.mcap"
     file.write_bytes(file.read_bytes()[: file.stat().st_size * 3 // 4])
     with pytest.raises(DataError, match="damaged"):
-        list(read_messages(bag))
+        list(Bag(bag).messages())
     (bag / "metadata.yaml").unlink()
-    assert whole / 2 < len(list(read_messages(bag))) < whole
+    assert whole / 2 < len(list(Bag(bag).messages())) < whole
     assert "cut short" in caplog.text
 
 

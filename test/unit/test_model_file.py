@@ -32,7 +32,7 @@ def test_saving_and_loading_changes_nothing(model, tmp_path):
 @pytest.mark.parametrize(
     ("metadata", "weights", "cause"),
     [
-        ({"version": "2"}, {}, "format version 2"),
+        ({"version": "3"}, {}, "format version 3"),
         ({"format": "pt"}, {}, "not a sava_ros model"),
         ({"card": "{}"}, {}, "damaged card"),
         ({}, {"base.head.bias": torch.zeros(3)}, "do not fit"),
@@ -78,5 +78,3 @@ def test_either_backbone_can_be_another(model, tmp_path, monkeypatch, role):
     frames, joints = np.zeros((1, 3, 64, 64, 3), np.uint8), np.zeros((6, 14))
     assert Policy(loaded).plan(frames[0], joints[0], joints[:2]).shape == (16, 14)
     assert encode_trial(loaded, Trial(joints, joints, frames, np.zeros(1, int), joints[:1])).value.shape == (28,)
-    with pytest.raises(ModelError, match="no backbone 'mean'"):
-        load_model(tmp_path / "model")

@@ -90,13 +90,13 @@ def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch)
         torch.manual_seed(0)
         layer, calls = torch.nn.Linear(32, 32), []
 
-        def loss(rng):
+        def loss(rng, count):
             if len(calls) == stop_after:
                 raise KeyboardInterrupt
             calls.append(None)
-            return layer(torch.from_numpy(rng.random((4, 32), np.float32))).square().mean()
+            return layer(torch.from_numpy(rng.random((count, 32), np.float32))).square().mean()
 
-        fitting.fit([layer], loss, Schedule(steps=10, batch=4), 0, tmp_path / name)
+        fitting.fit([layer], loss, Schedule(steps=10, batch=4), 0, fitting.Workplace(tmp_path / name, tmp_path))
         return layer.state_dict(), len(calls)
 
     with pytest.raises(KeyboardInterrupt):

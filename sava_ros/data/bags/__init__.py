@@ -1,0 +1,1 @@
+"""rosbag2 bags: ours, and whatever `ros2 bag record` writes."""

@@ -1,0 +1,1 @@
+"""LeRobot data sets, without the lerobot package."""

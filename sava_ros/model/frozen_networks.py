@@ -1,0 +1,167 @@
+"""Pretrained networks from transformers, by hub name or folder. None is trained, or saved with a model."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+import torch
+import transformers
+from torch import Tensor
+from torch.nn import functional
+
+from sava_ros.errors import ModelError
+from sava_ros.model.card import Architecture
+from sava_ros.model.devices import has_bfloat16
+
+PATCH_GRID = 4
+MAX_INSTRUCTION_TOKENS = 256
+
+
+def _load(loader: Any, name: str, **options: Any) -> Any:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return loader.from_pretrained(str(Path(name).expanduser()), trust_remote_code=False, **options)
+    except (OSError, ValueError) as error:
+        reason = str(error).partition("\n")[0]
+        raise ModelError(f"no backbone {name!r}: it is not `compact`, a folder or a hub model ({reason})") from error
+
+
+@cache
+def _network(name: str, device: torch.device, text_layers: int) -> Any:
+    dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
+    config = _load(transformers.AutoConfig, name)
+    if text := text_layers and config.text_config:
+        text.num_hidden_layers = text_layers
+        if getattr(text, "layer_types", None):
+            text.layer_types = text.layer_types[:text_layers]
+    network = _load(transformers.AutoModel, name, config=config, dtype=dtype, use_safetensors=True)
+    return network.to(device).eval().requires_grad_(False)
+
+
+class FrozenNetwork(ABC):
+    """Maps uint8 RGB frames [batch, views, size, size, 3] to features [batch, count, width]."""
+
+    mean: ClassVar[tuple[float, ...]] = (0.5, 0.5, 0.5)
+    spread: ClassVar[tuple[float, ...]] = (0.5, 0.5, 0.5)
+    count: int
+    width: int
+    shown: slice = slice(None)  # the features that are passed on one by one
+
+    def __init__(self, name: str, size: int, text_layers: int = 0) -> None:
+        self.name, self._size, self._text_layers = name, size, text_layers
+        self.key = f"{name} {size} {text_layers}"
+
+    def network(self, device: torch.device) -> Any:
+        """Loaded on first use, so that each node holds only the one that it runs."""
+        return _network(self.name, device, self._text_layers)
+
+    def fingerprint(self, device: torch.device) -> Tensor:
+        matrices = [weight for weight in self.network(device).parameters() if weight.ndim == 2]
+        return torch.cat(
+            [weight[0, :8].float() for weight in (matrices[0], matrices[len(matrices) // 2], matrices[-1])]
+        )
+
+    @torch.no_grad()
+    def __call__(self, frames: Tensor, instruction: str) -> Tensor:
+        network = self.network(frames.device)
+        pixels = frames.flatten(0, 1).permute(0, 3, 1, 2) / 255
+        if pixels.shape[-1] != self._size:
+            pixels = functional.interpolate(pixels, self._size, mode="bilinear", antialias=True)
+        mean, spread = (pixels.new_tensor(values)[:, None, None] for values in (self.mean, self.spread))
+        pixels = ((pixels - mean) / spread).to(network.dtype).unflatten(0, frames.shape[:2])
+        return self._features(network, pixels, instruction).float()
+
+    @abstractmethod
+    def _features(self, network: Any, pixels: Tensor, instruction: str) -> Tensor: ...
+
+
+class Dino(FrozenNetwork):
+    """Each view's CLS token, then a coarse grid of its patches, which knows better where things are."""
+
+    mean, spread = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+    def __init__(self, name: str, config: Any, architecture: Architecture, views: int) -> None:
+        self._side = (architecture.frame_size or architecture.image_size) // config.patch_size
+        super().__init__(name, self._side * config.patch_size)
+        self.count, self.width, self.shown = views * (1 + PATCH_GRID**2), config.hidden_size, slice(views)
+
+    def _features(self, network: Any, pixels: Tensor, instruction: str) -> Tensor:
+        hidden = network(pixel_values=pixels.flatten(0, 1)).last_hidden_state.float()
+        patches = hidden[:, -(self._side**2) :].mT.unflatten(2, (self._side, self._side))
+        grid = functional.adaptive_avg_pool2d(patches, PATCH_GRID).flatten(2).mT
+        return torch.cat([part.reshape(len(pixels), -1, self.width) for part in (hidden[:, 0], grid)], dim=1)
+
+
+class VisionLanguageModel(FrozenNetwork):
+    """The image tokens and the last token. The instruction comes first, so that all of them have read it."""
+
+    def __init__(self, name: str, config: Any, architecture: Architecture, views: int) -> None:
+        super().__init__(name, architecture.image_size, architecture.vlm_layers)
+        self._config, self._tokenizer = config, _load(transformers.AutoTokenizer, name)
+        merge, opening, closing = self._image_layout()
+        side, spare = divmod(architecture.image_size, config.vision_config.patch_size * merge)
+        if spare or not side:
+            raise ModelError(
+                f"{name} needs an image_size that is a multiple of {config.vision_config.patch_size * merge}"
+            )
+        if architecture.vlm_layers > config.text_config.num_hidden_layers:
+            raise ModelError(f"{name} has only {config.text_config.num_hidden_layers} layers; lower vlm_layers")
+        self._images = [opening, *[config.image_token_id] * side**2, closing] * views
+        self._kept = [
+            place - len(self._images) for place, kind in enumerate(self._images) if kind == config.image_token_id
+        ]
+        self.count, self.width = len(self._kept) + 1, config.text_config.hidden_size
+
+    def _features(self, network: Any, pixels: Tensor, instruction: str) -> Tensor:
+        # An instruction that spells a special token stays text.
+        words = self._tokenizer.encode(instruction, add_special_tokens=False, split_special_tokens=True)
+        if len(words) > MAX_INSTRUCTION_TOKENS:
+            raise ModelError(f"the instruction is longer than {MAX_INSTRUCTION_TOKENS} tokens")
+        ids = torch.tensor([*words, *self._images], device=pixels.device).expand(len(pixels), -1)
+        hidden: Tensor = network(input_ids=ids, use_cache=False, **self._image_inputs(pixels, ids)).last_hidden_state
+        return hidden[:, [*self._kept, -1]]
+
+    @abstractmethod
+    def _image_layout(self) -> tuple[int, int, int]:
+        """The patches along one side of a token, and the tokens that open and close an image."""
+
+    @abstractmethod
+    def _image_inputs(self, pixels: Tensor, ids: Tensor) -> dict[str, Tensor]: ...
+
+
+class SmolVlm(VisionLanguageModel):
+    def _image_layout(self) -> tuple[int, int, int]:
+        fence = self._tokenizer.convert_tokens_to_ids("<fake_token_around_image>")
+        return self._config.scale_factor, fence, fence
+
+    def _image_inputs(self, pixels: Tensor, ids: Tensor) -> dict[str, Tensor]:
+        return {"pixel_values": pixels.contiguous()}
+
+
+class Qwen(VisionLanguageModel):
+    def _image_layout(self) -> tuple[int, int, int]:
+        config = self._config
+        return config.vision_config.spatial_merge_size, config.vision_start_token_id, config.vision_end_token_id
+
+    def _image_inputs(self, pixels: Tensor, ids: Tensor) -> dict[str, Tensor]:
+        """As Qwen's image processor lays patches out, without leaving the device."""
+        vision, images = self._config.vision_config, pixels.flatten(0, 1)
+        patch, merge, side = vision.patch_size, vision.spatial_merge_size, self._size // vision.patch_size
+        patches = images.reshape(len(images), 3, *[side // merge, merge, patch] * 2).permute(0, 2, 5, 3, 6, 1, 4, 7)
+        patches = patches.reshape(-1, 3, 1, patch**2).expand(-1, -1, vision.temporal_patch_size, -1)
+        return {
+            "pixel_values": patches.flatten(1),
+            "image_grid_thw": ids.new_tensor([[1, side, side]] * len(images)),
+            "mm_token_type_ids": (ids == self._config.image_token_id).int(),
+        }
+
+
+def open_network(name: str, architecture: Architecture, views: int) -> FrozenNetwork:
+    """Reads the configuration alone."""
+    families = {"qwen3_5": Qwen, "smolvlm": SmolVlm, "dinov2": Dino, "dinov3_vit": Dino}
+    config = _load(transformers.AutoConfig, name)
+    if config.model_type not in families:
+        raise ModelError(f"{name} is a {config.model_type} model; a backbone is one of: {', '.join(families)}")
+    return families[config.model_type](name, config, architecture, views)  # type: ignore[abstract]
