@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -34,3 +35,11 @@ def simulation():
 def rng():
     torch.manual_seed(0)
     return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def real_files():
+    """Public bags and a data set, which are not part of this repository."""
+    if not (folder := Path(__file__).parents[2] / "shared/data").is_dir():
+        pytest.skip("the real bags and data set are not in ../shared/data")
+    return folder

@@ -99,8 +99,8 @@ def commission(
     estimate = build_context(model, [encode_trial(model, trial)]).estimate
     assert estimate
     found = estimate.causes - known
-    errors = np.degrees(abs(found - shift.causes)).reshape(2, -1) * (robot.revolute & ~robot.grasping)
-    mean, worst = errors.sum(1) / (robot.revolute & ~robot.grasping).sum(), errors.max(0).argmax()
+    errors = np.degrees(abs(found - shift.causes)).reshape(2, -1) * robot.arm_joints
+    mean, worst = errors.sum(1) / robot.arm_joints.sum(), errors.max(0).argmax()
     passed = bool(mean.max() <= MEAN_TOLERANCE_DEGREES and errors.max() <= JOINT_TOLERANCE_DEGREES)
     verdict = (
         "the injected shift was found"

@@ -83,6 +83,11 @@ class Robot(Settings):
         """Grippers, and the joints of hands."""
         return np.array([j.unit == "m" or name.endswith("hand") for name, group in self.groups.items() for j in group])
 
+    @property
+    def arm_joints(self) -> np.ndarray:
+        """Those that do not grasp, or all, on a robot that is only hands."""
+        return np.asarray(~self.grasping | self.grasping.all())
+
     def part(self, groups: list[str]) -> "Robot":
         return self.model_copy(update={"groups": {group: self.groups[group] for group in groups}})
 

@@ -37,6 +37,9 @@ class Demonstrations:
         self._first = self._last - np.repeat(lengths - 1, counts)
         self._steps = self._first + np.concatenate([trial.frame_steps for trial in trials])
 
+    def __len__(self) -> int:
+        return len(self._steps)
+
     def statistics(self, robot: Robot) -> Statistics:
         ahead = np.minimum(self._steps + self._architecture.chunk // 2, self._last)
         floor = robot.vector("max_shift") / 2  # a joint that never moves still needs a scale

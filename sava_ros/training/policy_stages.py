@@ -46,6 +46,15 @@ def _astray(model: Model, count: int, rng: np.random.Generator) -> np.ndarray:
     return np.asarray(rng.normal(size=(count, len(bounds))) * rng.choice(ASTRAY_SIZES, (count, 1)) * bounds)
 
 
+def _blindfolded(batch: Batch, share: float, frames: int, model: Model, rng: np.random.Generator) -> Batch:
+    if not share:
+        return batch
+    chosen = rng.random(len(batch.frames)) < share
+    displaced = rng.normal(size=batch.states.shape) * model.card.statistics.state_scale * chosen[:, None]
+    others = np.where(chosen, rng.integers(frames, size=len(chosen)), batch.frames)
+    return Batch(others, batch.states + displaced, batch.chunks + displaced[:, None], batch.prefixes)
+
+
 def _frozen_views(model: Model, demonstrations: Demonstrations, place: Workplace) -> Callable[[np.ndarray], Tensor]:
     """The trained backbone's tokens of any frames: kept in memory if they fit, else computed each time."""
     frames = Frames(demonstrations.paths, model.backbone, model, place.features)
@@ -70,6 +79,7 @@ def train_base(model: Model, demonstrations: Demonstrations, recipe: Recipe, pla
     def loss(rng: np.random.Generator, count: int) -> Tensor:
         nothing = np.zeros((count, joints))
         batch = demonstrations.draw(rng, Shift(nothing, nothing), nothing)
+        batch = _blindfolded(batch, recipe.blindfold, len(demonstrations), model, rng)
         with mixed_precision():
             views = model.backbone(frames[batch.frames])
         poses = np.stack([demonstrations.poses(batch.frames, ahead) for ahead in FORECAST_STEPS], axis=1)
@@ -84,17 +94,18 @@ def train_base(model: Model, demonstrations: Demonstrations, recipe: Recipe, pla
 
 @torch.no_grad()
 def check_policy(model: Model, unseen: Demonstrations, place: Workplace) -> dict[str, float]:
-    """Given the actions already committed, as when it runs: its error over the rest, and that of holding the last."""
+    """Root mean square errors of the arm joints over a chunk, after actions already committed, as when it runs."""
     frames, policy = Frames(unseen.paths, model.backbone, model, place.features), Policy(model, base=True)
     prefix, errors = min(USUAL_PREFIX, model.card.architecture.max_prefix), []
     for frame in np.linspace(0, len(frames) - 1, min(len(frames), MOST_CHECKED_FRAMES)).astype(int):
         state, true = unseen.moment(frame)
         planned = policy.plan_from(model.backbone(frames[np.array([frame])]), state, true[:prefix])
         errors.append(
-            [abs(guess - true)[prefix:, model.card.robot.revolute].mean() for guess in (planned, true[prefix - 1])]
+            [(guess - true)[prefix:, model.card.robot.arm_joints] for guess in (planned, state, true[prefix - 1])]
         )
-    ours, still = np.degrees(np.mean(errors, axis=0, dtype=float)).round(3).tolist()
-    return {"action_error_degrees": ours, "holding_still_error_degrees": still}
+    degrees = np.degrees(np.sqrt(np.square(errors).mean((0, 2, 3), dtype=float))).round(3).tolist()
+    names = ("action", "holding_still", "holding_the_command")
+    return {f"{name}_error_degrees": error for name, error in zip(names, degrees, strict=True)}
 
 
 def adapt_to_shifts(model: Model, demonstrations: Demonstrations, recipe: Recipe, place: Workplace) -> None:
@@ -105,6 +116,7 @@ def adapt_to_shifts(model: Model, demonstrations: Demonstrations, recipe: Recipe
     def loss(rng: np.random.Generator, count: int) -> Tensor:
         shift = draw_training_shifts(model.card.robot, count, rng)
         batch = demonstrations.draw(rng, shift, _astray(model, count, rng))
+        batch = _blindfolded(batch, recipe.blindfold, len(demonstrations), model, rng)
         token = model.grounded.token(to_tensor(shift.causes, model.device))
         return _flow_loss(model, model.adapted, views(batch.frames), token, batch, rng)
 

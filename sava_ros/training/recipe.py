@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from sava_ros.files import read_settings
 from sava_ros.model.card import Architecture, Method
@@ -25,6 +25,9 @@ class Recipe(Settings):
     rollouts: NonNegativeInt = 7000
     # If set, one simulated demonstration in ten has this instruction, and keeps still.
     idle_instruction: str = ""
+    # With very few demonstrations a policy learns them by heart. This share of its samples gets
+    # another moment's frames and a displaced pose, which leaves it only the motion so far to go by.
+    blindfold: float = Field(0.0, ge=0, lt=1)
     base: Schedule = Schedule(steps=3000, batch=256)
     adapt: Schedule = Schedule(steps=2500, batch=512, learning_rate=1.5e-3)
     pose: Schedule = Schedule(steps=20000, batch=256)

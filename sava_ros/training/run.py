@@ -23,7 +23,7 @@ from sava_ros.training.source import SOURCE_FILE, Source, examples_in
 from sava_ros.training.splits import EncoderData, hold_out, split_for_encoder
 
 COMMON_SETTINGS = {"task", "seed", "architecture", "idle_instruction"}
-BASE_SETTINGS = COMMON_SETTINGS | {"demonstrations", "base"}
+BASE_SETTINGS = COMMON_SETTINGS | {"demonstrations", "blindfold", "base"}
 POSE_SETTINGS = BASE_SETTINGS | {"adapt", "rollouts", "pose"}
 
 

@@ -3,9 +3,7 @@
 import json
 import os
 import signal
-import subprocess
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import av
@@ -13,23 +11,12 @@ import external_scenarios  # noqa: F401
 import hardware_scenarios
 import numpy as np
 import pytest
-from command_line import SAVA, sava, sava_json
+from command_line import sava, sava_json
 from scenarios import SCENARIOS, Witness, isolated_arguments, node_pids, play
+from stations import station
 
 from sava_ros.data.bags.reader import read_trial
 from sava_ros.station.ledger import Ledger
-
-
-@contextmanager
-def station(arguments):
-    process = subprocess.Popen([*SAVA, "up", *(f"{k}:={v}" for k, v in arguments.items())], start_new_session=True)
-    try:
-        yield process
-    finally:
-        if process.poll() is None:
-            os.killpg(process.pid, signal.SIGINT)  # as a terminal's Ctrl-C does
-            assert process.wait(15) == 0
-        assert node_pids(arguments["namespace"]) == []
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

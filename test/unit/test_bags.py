@@ -74,10 +74,11 @@ def test_a_bag_cut_off_in_mid_write_gives_what_it_has_and_says_so(tmp_path, robo
     bag = record(tmp_path / "bag", robot, seconds=4)
     whole, file = len(list(Bag(bag).messages())), bag / "bag_0.mcap"
     file.write_bytes(file.read_bytes()[: file.stat().st_size * 3 // 4])
-    with pytest.raises(DataError, match="damaged"):
-        list(Bag(bag).messages())
+    with pytest.raises(DataError, match="cut short"):
+        read_trial(bag, robot, 64)
     (bag / "metadata.yaml").unlink()
     assert whole / 2 < len(list(Bag(bag).messages())) < whole
+    assert len(read_trial(bag, robot, 64).states) > 60
     assert "cut short" in caplog.text
 
 

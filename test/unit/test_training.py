@@ -1,9 +1,16 @@
+import json
+import os
+import socket
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from command_line import sava, sava_json
+from command_line import in_process, sava, sava_json
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from sava_ros.data.examples import read_example, write_example
 from sava_ros.model.card import Architecture
@@ -104,3 +111,30 @@ def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch)
     (resumed, steps_left), (whole, _) = train("interrupted"), train("whole")
     assert steps_left == 4
     torch.testing.assert_close(resumed, whole, rtol=0, atol=0)
+
+
+def test_two_processes_collect_train_and_evaluate_as_one_does(tmp_path, capsys):
+    """On loopback. A batch in two slices is the same batch whether one process computes it or two."""
+    small = TINY.replace("batch: 8}", "batch: 8, slices: 2}").replace("batch: 2}", "batch: 2, slices: 2}")
+    (tmp_path / "tiny.yaml").write_text(small.replace("rollouts: 16", "rollouts: 0").replace("steps: 20", "steps: 11"))
+
+    def together(*arguments):
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            port = spare.getsockname()[1]
+        launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
+        command = [*launcher, f"--master-port={port}", "-m", "sava_ros", *map(str, arguments), "--json"]
+        result = subprocess.run(command, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"}, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    train = ["train", "--recipe", tmp_path / "tiny.yaml", "--out"]
+    one = json.loads(sava(*train, tmp_path / "one", "--json", env=os.environ | {"OMP_NUM_THREADS": "1"}).stdout)[
+        "model"
+    ]
+    two = together(*train, tmp_path / "two")["model"]
+    torch.testing.assert_close(load_model(Path(two)).state_dict(), load_model(Path(one)).state_dict(), rtol=0, atol=0)
+    curves = EventAccumulator(str(tmp_path / "two/base/curves")).Reload()
+    assert [point.step for point in curves.Scalars("loss")] == [0, 10]
+
+    evaluate = ["eval", "--episodes", 3, "--trials", 1]
+    assert together(*evaluate) == in_process(capsys, *evaluate)
