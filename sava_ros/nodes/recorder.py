@@ -61,8 +61,7 @@ class RecorderNode(StationNode):
         self.create_service(ReportSuccess, "close_trial", partial(self._on_report, "aborted"))
         self.create_service(Trigger, "stop", self._on_stop)
         self.every(RECEIVE_SECONDS, self._receive)
-        if not drivers:
-            self.every(RECEIVE_SECONDS, self._follow_playback)
+        self.every(RECEIVE_SECONDS, self._follow_playback)
         self.every(HEARTBEAT_SECONDS, self._beat)
         self.publish_diagnostics(self._diagnose)
 
@@ -132,11 +131,14 @@ class RecorderNode(StationNode):
         return response
 
     def _follow_playback(self) -> None:
-        """A played bag is recorded as a trial of its own, and its verdict counts as the operator's."""
+        """With no drivers of our own, a played bag is recorded as a trial of its own, with its verdict."""
         for received_at, _, command in (commands := self._taps.played_commands()):
             if self._playback.begins_with(command, received_at):
-                with suppress(SavaError, OSError):  # the status says why
-                    self._begin(MAX_TIME_LIMIT, PLAYED)
+                if self._life.phase == "started":  # the policy could be misled by the bag's readings
+                    self._interrupt("aborted", "a bag is being played")
+                if not self._drivers.names:
+                    with suppress(SavaError, OSError):  # the status says why
+                        self._begin(MAX_TIME_LIMIT, PLAYED)
         self._taps.write_played(commands)
         for event in self._playback.events:
             if self._commanded_by == PLAYED and event.kind in ("succeeded", "failed", "aborted"):

@@ -43,9 +43,10 @@ class Taps:
             topic if topic in sensors else recorded(topic): Inbox(node, kind, topic, qos.EVERYTHING, raw=True)
             for topic, kind in (sensors | commands).items()
         }
-        played = map(recorded, commands) if takes_bags else ()
-        self._played = {topic: Inbox(node, JointState, topic, qos.EVERYTHING, raw=True) for topic in played}
-        self._recent: deque[list[Arrival]] = deque(maxlen=RECENT_BATCHES)
+        self._played = {
+            topic: Inbox(node, JointState, topic, qos.EVERYTHING, raw=True) for topic in map(recorded, commands)
+        }
+        self._recent: deque[list[Arrival]] = deque(maxlen=RECENT_BATCHES if takes_bags else 0)
         self._lateness, self._without_policy = 0, False
         node.create_subscription(ContextToken, "context_token", self._on_token, qos.LATCHED, raw=True)
 
@@ -64,7 +65,7 @@ class Taps:
                 self.watches[topic].arrived(now)
         if self.listening:
             self._write_all(arrived)
-        elif self._played:
+        else:
             # A played trial begins with its first command, and needs the frames from just before it.
             self._recent.append([message for message in arrived if message[1] in self.watches])
 

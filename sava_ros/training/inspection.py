@@ -29,6 +29,8 @@ def inspect(path: Path, robot: Robot | None, mapping: Mapping) -> dict[str, Any]
     if path.name == "metadata.yaml" or storage_files(path):
         found = _bag(Bag(path))
         return found | (_as_demonstrations(Bag(path).path, robot, mapping) if robot else {})
+    if path.is_file():
+        raise DataError(f"{path} is no bag (.mcap, .db3), LeRobot data set or model (.safetensors)")
     return {"kind": "folder of bags"} | _as_demonstrations(path, robot or load_robot("piper"), mapping)
 
 

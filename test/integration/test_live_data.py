@@ -79,6 +79,15 @@ def test_an_unbounded_shift_is_never_injected(live, shift):
     assert "injected shift" in reply.message
 
 
+def test_a_played_bag_aborts_a_live_trial(live):
+    player = live.node.create_publisher(JointState, "recorded/left_arm/joint_command", qos.STREAM)
+    trial = live.start()
+    live.listen(0.5)
+    player.publish(JointState())
+    live.expect("abort", lambda: f"trial {trial} aborted: a bag is being played" in live.status.message)
+    live.wait_until_ready()
+
+
 def test_commissioning_finds_its_shift(live):
     result = sava(
         "commission", "--namespace", live.namespace, "--yes", "--time-limit", 3, "--json", env=live.environment

@@ -27,6 +27,12 @@ from sava_ros.robot.description import DESCRIPTIONS
         ("up driver:=hardware model:=none", "needs station:=FILE"),
         ("up use_sim_time:=true", "only to driver:=external"),
         ("doctor --station absent.yaml", "absent.yaml"),
+        ("inspect other.yaml", "is no bag"),
+        ("inspect absent", "there is no absent"),
+        ("encode absent", "there is no absent"),
+        ("import . --out run", "holds no bag"),
+        ("collect rollouts --live 5", "needs --out"),
+        ("up instruction:=juggle", "reads no language"),
         ("up robot:=other.yaml", "made for robot 'piper', not 'piper_x'"),
     ],
 )

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 import torch
 from command_line import in_process, sava, sava_json
+from safetensors.numpy import load_file, save_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from sava_ros.data.examples import read_example, write_example
@@ -88,6 +90,17 @@ def test_a_joint_that_never_moves_has_a_usable_scale(run, robot, tmp_path):
     write_example(tmp_path / "still", replace(example, trial=replace(example.trial, states=still), intended=still))
     statistics = Demonstrations([tmp_path / "still"], Architecture()).statistics(robot)
     assert min(statistics.state_scale + statistics.action_scale) > 1e-3
+
+
+def test_a_version_1_example_and_run_still_open(run, tmp_path, capsys):
+    old = shutil.copytree(run / "demonstrations", tmp_path / "demonstrations")
+    first = old / "000000.safetensors"
+    expected = read_example(first)
+    save_file(load_file(first), first, {"format": "sava-example", "version": "1"})
+    np.testing.assert_equal(vars(read_example(first).trial), vars(expected.trial))
+    architecture = {"width": 32, "depth": 1, "image_size": 32, "encoder_width": 32}
+    (old / "recipe.json").write_text(json.dumps({"task": "corn", "seed": 0, "architecture": architecture}))
+    assert in_process(capsys, "collect", "--recipe", run / "tiny.yaml", "--out", tmp_path)["episodes"] == 6
 
 
 def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch):

@@ -8,10 +8,16 @@ from contextlib import closing
 from pathlib import Path
 
 from sava_ros.data.bags.message import Loss, Message
+from sava_ros.errors import DataError
+
+MAGIC = b"SQLite format 3\0"
 
 
 def read_sqlite(path: Path, note: Callable[[Loss], None], topics: dict[str, str]) -> Iterator[Message]:
     """Adds each topic and its type to `topics`."""
+    with path.open("rb") as stream:
+        if not MAGIC.startswith(stream.read(len(MAGIC))):
+            raise DataError(f"{path} is not an sqlite3 file")
     journals = [file for suffix in ("-wal", "-journal") if (file := path.with_name(path.name + suffix)).exists()]
     with tempfile.TemporaryDirectory() as scratch:
         address = f"{path.absolute().as_uri()}?immutable=1"
