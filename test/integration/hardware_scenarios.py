@@ -34,8 +34,12 @@ def open_table(folder, **options):
     return emulated_station(folder, workspace={"bases": bases, "table": None}, **options)
 
 
+def open_files(pid):
+    return {link.resolve().name for link in Path(f"/proc/{pid}/fd").iterdir()}
+
+
 def listening_addresses(pid):
-    sockets = {link.readlink().name for link in Path(f"/proc/{pid}/fd").iterdir()}
+    sockets = open_files(pid) - open_files("self")  # launch_testing's nodes inherit this process's
     rows = [line.split() for line in Path("/proc/net/udp").read_text().splitlines()[1:]]
     return {socket.inet_ntoa(bytes.fromhex(row[1][:8])[::-1]) for row in rows if f"socket:[{row[9]}]" in sockets}
 
