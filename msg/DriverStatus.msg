@@ -11,4 +11,4 @@ bool moving
 string problem           # why it cannot move until an operator acts
 uint64 order             # the newest order that it has dealt with
 string halted_because    # why it refused that order, or broke it off
-bool obstructed          # it was halted by the workspace, not by a fault
+bool obstructed          # the workspace or a jam halted it, as a shift can bring about

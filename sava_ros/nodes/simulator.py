@@ -20,13 +20,13 @@ class SimulatedArms(Device):
 
     def __init__(self, simulation: Simulation, shift: Shift) -> None:
         self._simulation, self._biases = simulation, abs(shift.command - shift.reading)
-        self.command, self._powered = simulation.held, True
+        self.command, self.powered = simulation.held, True
 
     def connect(self) -> list[Check]:
         return []
 
     def read(self) -> Feedback:
-        return Feedback(self._simulation.read(), is_new=True, powered=self._powered)
+        return Feedback(self._simulation.read(), is_new=True, powered=self.powered)
 
     def tighten(self, joints: list[Joint]) -> list[Joint]:
         """A shift file may go beyond the trained range, and that is no blocked arm."""
@@ -34,13 +34,13 @@ class SimulatedArms(Device):
         return [joint.model_copy(update={"max_shift": max(joint.max_shift, bias)}) for joint, bias in pairs]
 
     def enable(self, pose: np.ndarray) -> None:
-        self.command, self._powered = pose, True
+        self.command, self.powered = pose, True
 
     def send(self, positions: np.ndarray) -> None:
         self.command = positions
 
     def disable(self) -> None:
-        self._powered = False
+        self.powered = False
 
     def reset(self) -> None:
         self.disable()
@@ -69,5 +69,7 @@ class SimulatorNode(WorldNode):
         for _ in range(self.ticks_due()):
             self._guard.tick(time.monotonic())
             self.simulation.step(self._arms.command)
+        if self._guard.state == "off" and self._arms.powered and not self._guard.moving:
+            self._guard.enable()  # a jam halts the trial, but here it needs nobody to clear it
         self._link.report()
         self._states.publish(self.stamp(), self.simulation.read())

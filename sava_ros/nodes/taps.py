@@ -63,6 +63,8 @@ class Taps:
         for _, topic, _ in arrived:
             if topic in self.watches:
                 self.watches[topic].arrived(now)
+        if self._without_policy:  # which may still be repeating the last trial's hold
+            arrived = [message for message in arrived if not message[2].startswith(TRIAL.encode(), FRAME_ID)]
         if self.listening:
             self._write_all(arrived)
         else:
@@ -97,13 +99,7 @@ class Taps:
     def _take(self, inboxes: dict[str, Inbox]) -> Iterator[Arrival]:
         for topic, inbox in inboxes.items():
             for serialized, details in inbox.with_details():
-                # The policy may still be repeating the last trial's hold.
-                if not (
-                    self._without_policy
-                    and inboxes is self._inboxes
-                    and serialized.startswith(TRIAL.encode(), FRAME_ID)
-                ):
-                    yield self._moment(details["received_timestamp"]), topic, serialized
+                yield self._moment(details["received_timestamp"]), topic, serialized
 
     def _moment(self, received_at: int) -> int:
         return (

@@ -170,6 +170,7 @@ class Guard:
         elif not feedback.powered:
             self._trip("the motors lost power")
         elif fault := self._tracking.fault(self.command, feedback.positions):
+            self.obstructed = self.is_driven
             self._trip(fault)
 
     def _next_stride(self) -> np.ndarray:

@@ -104,7 +104,7 @@ def _as_demonstrations(path: Path, robot: Robot, mapping: Mapping) -> dict[str, 
     return {
         "robot": robot.name,
         "episodes": len(offsets),
-        "steps": steps,
+        "frames": steps,
         "standing_offset_degrees": standing,
         "unusable": unusable,
     }

@@ -250,6 +250,20 @@ def the_stations_limits_bind_the_policy_and_any_other_commander(operator):
     assert 0.01 < distance < 0.05 * seconds + 0.001
 
 
+def _arm_into_the_table(folder):
+    (folder / "shift.json").write_text('[{"command": {"left_joint2": 0.45}, "reading": {"left_joint2": 0.45}}]')
+    return {"shift": str(folder / "shift.json")}
+
+
+@scenario(_arm_into_the_table)
+def a_jam_halts_the_trial_which_can_be_reported_and_followed_by_another(operator):
+    trial = operator.start()
+    operator.expect("halt", lambda: f"trial {trial} held" in operator.status.message, 10)
+    assert "is it blocked?" in operator.status.message
+    assert operator.call("report_failure").accepted
+    operator.start()
+
+
 def _paper_model(folder):
     """The shipped policy with an untrained `paper` encoder: the plumbing is under test, not the learning."""
     shipped = load_model(find_model(None, "corn"))

@@ -54,6 +54,7 @@ def controller(robot):
 
 @pytest.mark.parametrize("delays", [[0.0], [0.09], [0.2], [0.7, 0.01], [0.01, 0.2, 0.01, 0.15, 0.03]])
 def test_chunks_join_with_no_pause_and_no_skipped_action(controller, delays):
+    """At the training rate, whatever the delay: lerobot#2938, openpi#405."""
     commands = drive(controller, delays)
     assert not controller.held_because
     np.testing.assert_allclose(commands[0], Corn.home, atol=SPEED * TICK + 1e-9)

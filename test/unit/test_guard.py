@@ -228,7 +228,7 @@ def test_a_tracking_error_beyond_any_shift_is_a_fault_but_a_blocked_gripper_is_n
     bench.error = np.array([0, 0, np.radians(degrees), 0, 0, 0, 0.03])
     bench.run(0.5, bench.home)
     assert bench.guard.state == state
-    assert ("left_joint3 is 11 degrees" in bench.guard.problem) == (state == "off")
+    assert ("left_joint3 is 11 degrees" in bench.guard.problem) == bench.guard.obstructed == (state == "off")
 
 
 def test_lag_is_no_tracking_error():

@@ -41,6 +41,13 @@ def test_golden_frames_and_total_gripper_width(rig):
     assert rig.frames(0x150) == []  # either stop frame would drop the arm
 
 
+def test_angles_past_a_limit_and_negative_widths_are_never_sent(rig):
+    rig.enabled().device.send(np.array([9, -9, 0, 0, 0, 0, -0.01]))
+    time.sleep(0.03)
+    assert (rig.frames(0x155)[-1], rig.frames(0x159)[-1][:8]) == (f"{150_000:08x}{0:08x}", f"{0:08x}")
+    assert rig.firmware.status == 0
+
+
 def test_a_link_with_no_arm_gives_no_reading(rig):
     """piper_sdk#101: the SDK connects, and reads zeros."""
     rig.silence()

@@ -66,6 +66,7 @@ def test_each_shipped_station_has_a_node_for_each_connection(robot, drivers):
         ("piper", "pipers.right_arm", ABSENT, "pipers: expected left_arm, right_arm, found left_arm"),
         ("piper", "marvin", {"address": None}, "marvin: expected nothing"),
         ("piper", "cameras.ego", ABSENT, "cameras: expected ego, left_wrist, right_wrist"),
+        # realsense-ros#2510: an index changes between runs.
         ("piper", "cameras.ego.path", "/dev/video0", "cameras.ego.path: expected a link under /dev/v4l/by-id"),
         ("piper", "cameras.ego.path", "film.avi", "cameras.ego.path: expected a link"),
         (
