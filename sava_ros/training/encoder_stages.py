@@ -19,7 +19,8 @@ from sava_ros.training.rollouts import Rollouts
 from sava_ros.training.splits import ROLLOUTS_PER_STATION, EncoderData
 
 CUT_SHORT = 0.3
-SHARE_OF_DEMONSTRATIONS = 0.4
+DEMONSTRATIONS_WORTH = 60  # rollouts: with that many, half of the samples are real
+ASTRAY_AFTER, ASTRAY_SIZES = (1, 8), (0.05, 1.0)  # intervals, and shares of `max_shift`
 UNKNOWN_SHARED_ERROR, STATIONS_TO_KNOW = 0.5, 20
 
 
@@ -42,18 +43,40 @@ def train_pose(model: Model, paths: list[Path], recipe: Recipe, place: Workplace
     fit([encoder.backbone, encoder.pose], loss, recipe.pose, recipe.seed, place)
 
 
+def _gone_astray(trial: Intervals, model: Model, rng: np.random.Generator) -> Intervals:
+    """A miscalibrated arm soon leaves the demonstrations' poses, where it is seen wrongly, and may jam.
+
+    No demonstration shows that, so it is imitated by errors that set in after a while.
+    """
+
+    def errors(share: float) -> Tensor:
+        count, joints = trial.frame_states.shape
+        since = np.maximum(np.arange(count) - rng.integers(*ASTRAY_AFTER), 0)[:, None]
+        wander = rng.normal(size=joints) + 0.3 * rng.normal(size=(count, joints)).cumsum(0)
+        size = (
+            np.exp(rng.uniform(*np.log(ASTRAY_SIZES))) * (rng.random() < share) * model.card.robot.vector("max_shift")
+        )
+        return to_tensor(size * wander * np.minimum(since / rng.uniform(1, 8), 1), model.device)
+
+    return trial._replace(
+        frame_states=trial.frame_states + errors(0.8), commands=trial.commands + errors(0.3)[:, None] / 3
+    )
+
+
 def train_encoder(model: Model, data: EncoderData, recipe: Recipe, place: Workplace) -> None:
     encoder, real = model.grounded, len(data.rollouts)
     examples = Rollouts(data.rollouts + data.demonstrations, model, place.features)
 
     def draw(rng: np.random.Generator) -> tuple[Intervals, np.ndarray]:
         """Where trials are few, each is given a fresh shift, so that none can be learnt by heart."""
-        is_demonstration = data.demonstrations and (not real or rng.random() < SHARE_OF_DEMONSTRATIONS)
+        is_demonstration = data.demonstrations and rng.random() > real / (real + DEMONSTRATIONS_WORTH)
         number = int(rng.integers(real, len(examples.trials)) if is_demonstration else rng.integers(real))
         trial, causes = examples.trials[number], examples.causes[number]
         if data.demonstrations:
             causes = draw_training_shifts(model.card.robot, 1, rng).causes[0]
             trial = examples.relabelled(number, causes)
+        if is_demonstration:
+            trial = _gone_astray(trial, model, rng)
         # Operators stop trials early.
         length = rng.integers(1, len(trial.times) + 1) if rng.random() < CUT_SHORT else None
         return Intervals(*(field[:length] for field in trial)), causes

@@ -9,6 +9,7 @@ ROLLOUTS_PER_STATION = 2
 PLENTY_OF_ROLLOUTS = 1000
 LEAST_DEMONSTRATIONS = 3
 LEAST_HELD_OUT_STATIONS = 2
+LEAST_FITTED_ROLLOUTS = 50
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ def split_for_encoder(demonstrations: list[Path], rollouts: list[Path]) -> Encod
     pose, fitted, end = (ROLLOUTS_PER_STATION * count for count in (round(stations * 0.6), stations - held, stations))
     if plenty:
         return EncoderData(demonstrations + rollouts[:pose], rollouts[pose:fitted], [], rollouts[fitted:end], True)
+    if fitted - pose < LEAST_FITTED_ROLLOUTS:  # the encoder would learn so few by heart
+        pose = fitted
     kept, unseen = hold_out(demonstrations)
     seen = len(kept) - max(1, round(len(kept) * 0.1))
     held_out = rollouts[fitted:end] or unseen
