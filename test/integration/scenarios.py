@@ -97,10 +97,15 @@ class Witness(ScriptedOperator):
         return reply.trial_id
 
     def assert_still(self, seconds=0.6):
-        self.listen(0.4)
-        self.readings.clear()
-        self.listen(seconds)
-        assert np.degrees(np.ptp([reading.position for reading in self.readings], axis=0)).max() < 0.25
+        """By the readings' stamps, since this process can fall behind in taking them."""
+
+        def moment(reading):
+            return reading.header.stamp.sec + reading.header.stamp.nanosec * 1e-9
+
+        settled_at = time.time() + 0.4
+        self.expect("readings", lambda: self.readings and moment(self.readings[-1]) > settled_at + seconds)
+        positions = [reading.position for reading in self.readings if moment(reading) > settled_at]
+        assert np.degrees(np.ptp(positions, axis=0)).max() < 0.25
 
     @contextmanager
     def frozen(self, name):
