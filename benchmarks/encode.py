@@ -39,7 +39,7 @@ for seconds in (15, 150):
         writer = BagWriter(bag := Path(folder, "bag"), [Topic(t, k, definitions[k]) for t, k in kinds.items()])
         for topic, kind, received, data in messages_of_a_trial(robot, seconds, picture=picture):
             writer.write(topic, received, data)
-            time.sleep(0.001 * (kind == IMAGE))  # the writer refuses to fall far behind
+            time.sleep(0.005 * (kind == IMAGE))  # the writer refuses to fall far behind
         writer.close()
         runs = [subprocess.check_output([sys.executable, "-c", MEASURE, bag]).split() for _ in range(3)]
         took, megabytes = np.median(np.array(runs, float), axis=0)
