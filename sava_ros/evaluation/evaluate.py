@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sava_ros import __version__
+from sava_ros import __version__, cluster
 from sava_ros.errors import ConfigError, ModelError
 from sava_ros.evaluation.episode import CONTROLS, NEED_ESTIMATE, TRAINED_METHODS, Outcome, Protocol, run_episode
 from sava_ros.evaluation.scores import recovery, score
@@ -19,20 +19,23 @@ from sava_ros.robot.shift import Shift, episode_shifts
 from sava_ros.sim.simulation import find_task
 
 
-def _kept_episode(protocol: Protocol, folder: Path, settings: str, episode: tuple[int, Shift]) -> Outcome:
-    """Its file's name hashes all that decides it."""
-    name = hashlib.sha256(f"{settings}{episode[0]}{episode[1].causes.tolist()}".encode()).hexdigest()[:20]
-    if (file := folder / f"{name}.json").exists():
-        return Outcome(**json.loads(file.read_bytes()))
-    outcome = run_episode(protocol, episode)
-    write_atomically(file, json.dumps(asdict(outcome)).encode())
-    return outcome
+def _kept_episode(protocol: Protocol, job: tuple[tuple[int, Shift], Path]) -> None:
+    episode, file = job
+    write_atomically(file, json.dumps(asdict(run_episode(protocol, episode))).encode())
 
 
 def _run(protocol: Protocol, shifts: list[Shift], out: Path | None) -> list[Outcome]:
+    """With `out`, each finished episode is kept under a name that hashes all that decides it."""
+    episodes = list(enumerate(shifts))
+    if out is None:
+        return in_parallel(partial(run_episode, protocol), episodes, protocol.method)
     settings = repr((__version__, model_identity(protocol.model), replace(protocol, model=Path())))
-    work = partial(_kept_episode, protocol, out, settings) if out else partial(run_episode, protocol)
-    return in_parallel(work, list(enumerate(shifts)), protocol.method)
+    names = [hashlib.sha256(f"{settings}{i}{shift.causes.tolist()}".encode()).hexdigest()[:20] for i, shift in episodes]
+    files = [out / f"{name}.json" for name in names]
+    missing = [job for job in zip(episodes, files, strict=True) if not job[1].exists()]
+    cluster.wait_for_all()  # so that all have found the same ones missing
+    in_parallel(partial(_kept_episode, protocol), missing, protocol.method)
+    return [Outcome(**json.loads(file.read_bytes())) for file in files]
 
 
 def _runnable(trained: str) -> list[str]:

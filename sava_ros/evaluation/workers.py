@@ -20,7 +20,7 @@ from sava_ros.progress import progress
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-MIN_JOBS_PER_WORKER = 8
+MIN_JOBS_PER_WORKER = 4
 
 
 def _exit_with_parent() -> None:
