@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from sava_ros.context.evidence import Evidence
+from sava_ros.context.prior import posterior
 from sava_ros.model.devices import to_tensor
 from sava_ros.model.model import Model
 from sava_ros.robot.shift import Shift
@@ -31,16 +32,15 @@ class Context:
         return np.asarray(self.trial_tokens.sum(0))
 
 
-def fuse(evidence: list[Evidence], prior_spread: np.ndarray, shared_error: np.ndarray) -> Estimate:
+def fuse(evidence: list[Evidence], max_shift: np.ndarray, shared_error: np.ndarray) -> Estimate:
     """Weigh trials by precision. Error that they share does not average out; the prior counts once."""
     if not evidence:
-        return Estimate(np.zeros_like(prior_spread), prior_spread)
+        return Estimate(np.zeros(2 * len(max_shift)), np.tile(max_shift, 2) / np.sqrt(3))
     precisions = np.array([trial.spread for trial in evidence]) ** -2
     total = precisions.sum(0)
     mean = (precisions * [trial.value for trial in evidence]).sum(0) / total
     variance = (1 - shared_error + shared_error * len(evidence)) / total
-    gain = prior_spread**2 / (prior_spread**2 + variance)
-    return Estimate(gain * mean, np.sqrt(gain * variance))
+    return Estimate(*posterior(mean, variance, max_shift))
 
 
 @torch.inference_mode()
@@ -52,8 +52,8 @@ def build_context(model: Model, evidence: list[Evidence]) -> Context:
     """A grounded trial's token is the change that it makes, so the sum counts nothing twice."""
     if model.card.method == "paper":
         return Context(np.reshape([trial.value for trial in evidence], (-1, model.card.architecture.width)), None)
-    prior_spread = np.tile(model.card.robot.vector("max_shift"), 2) / np.sqrt(3)
+    max_shift = model.card.robot.vector("max_shift")
     shared_error = model.grounded.shared_error.cpu().numpy()
-    history = [fuse(evidence[:count], prior_spread, shared_error) for count in range(len(evidence) + 1)]
+    history = [fuse(evidence[:count], max_shift, shared_error) for count in range(len(evidence) + 1)]
     changes = np.diff([estimate.causes for estimate in history], axis=0)
     return Context(shift_token(model, changes), history[-1])

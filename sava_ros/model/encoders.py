@@ -12,6 +12,8 @@ from sava_ros.model.pose_head import PoseHead
 from sava_ros.model.trial_transformer import TrialTransformer, mlp
 
 SHIFT_GAIN = 2.0
+CORRECTION = 0.01
+REWEIGHTINGS = 8
 
 
 class ContextEncoder(nn.Module):
@@ -74,13 +76,29 @@ class GroundedEncoder(ContextEncoder):
         token: Tensor = self.to_token(causes * (SHIFT_GAIN / self.normalizer.cause_scale))
         return token
 
+    def _travel(self, trial: Intervals) -> Tensor:
+        return (trial.states[:, :, -1] - trial.states[:, :, 0]) / self.normalizer.shift_scale
+
+    @torch.no_grad()
+    def fit_servos(self, trials: Intervals, biases: Tensor) -> None:
+        """Start lag and sag from a fit by least absolute error. Gradient steps take thousands to get there."""
+        errors = (biases[:, None] / self.normalizer.shift_scale - self.tracking_error(trials).mean(2))[trials.valid].T
+        travel = self._travel(trials)[trials.valid].T
+        inputs, weights = torch.stack([travel, torch.ones_like(travel)], dim=-1), torch.ones_like(travel)
+        for _ in range(REWEIGHTINGS):
+            weighted = (inputs * weights[..., None]).mT
+            fitted = torch.linalg.solve(weighted @ inputs + torch.eye(2).to(inputs), weighted @ errors[..., None])
+            weights = 1 / ((inputs @ fitted)[..., 0] - errors).abs().clamp(min=2e-3)
+        lag, sag = fitted[..., 0].T
+        self.lag[0][:] = lag
+        self.judge.get_parameter("2.bias").view(4, -1)[2] = sag / CORRECTION
+
     def forward(self, trial: Intervals) -> tuple[Tensor, Tensor]:
         """The causes [batch, 2 * joints] and their standard deviation, with no prior applied."""
         units = self.normalizer
         seen, log_spread = self.pose(trial.tokens)
         misread = (seen - units.state(trial.frame_states)) * units.state_scale / units.shift_scale
-        travel = (trial.states[:, :, -1] - trial.states[:, :, 0]) / units.shift_scale
-        offers = torch.cat([self.tracking_error(trial).mean(2) + self.lag[0] * travel, misread], dim=-1)
+        offers = torch.cat([self.tracking_error(trial).mean(2) + self.lag[0] * self._travel(trial), misread], dim=-1)
 
         sighting = self.sighting(torch.cat([misread.clamp(-4, 4), log_spread / 2 + 2], dim=-1))
         tokens = torch.cat([self.embed(trial), sighting[:, :, None]], dim=2)
@@ -88,7 +106,7 @@ class GroundedEncoder(ContextEncoder):
         trust, correction = self.judge(fused.flatten(2)).float().chunk(2, dim=-1)
         trust = trust - 2 * torch.cat([torch.zeros_like(log_spread), log_spread + 4], dim=-1)
         trust = trust.masked_fill(~trial.valid[..., None], -torch.inf)
-        offers = offers + 0.01 * correction
+        offers = offers + CORRECTION * correction
         weights = trust.softmax(1)
         causes = (weights * offers).sum(1)
 

@@ -1,5 +1,6 @@
 """Pretrained networks from transformers, by hub name or folder. None is trained, or saved with a model."""
 
+import math
 from abc import ABC, abstractmethod
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from sava_ros.model.card import Architecture
 from sava_ros.model.devices import has_bfloat16
 
 PATCH_GRID = 4
+EARLY = 0.25  # of a vision tower's depth
 MAX_INSTRUCTION_TOKENS = 256
 
 
@@ -41,17 +43,25 @@ def _network(name: str, device: torch.device, text_layers: int) -> Any:
 
 
 class FrozenNetwork(ABC):
-    """Maps uint8 RGB frames [batch, views, size, size, 3] to features [batch, count, width]."""
+    """Maps uint8 RGB frames [batch, views, size, size, 3] to features [batch, count, width].
+
+    Its tokens come first. They say what is in view, but have lost where, so a coarse grid of
+    the patches from early in its vision tower follows, folded into rows of the same width.
+    """
 
     mean: ClassVar[tuple[float, ...]] = (0.5, 0.5, 0.5)
     spread: ClassVar[tuple[float, ...]] = (0.5, 0.5, 0.5)
-    count: int
+    tokens: int
     width: int
-    shown: slice = slice(None)  # the features that are passed on one by one
 
-    def __init__(self, name: str, size: int, text_layers: int = 0) -> None:
-        self.name, self._size, self._text_layers = name, size, text_layers
-        self.key = f"{name} {size} {text_layers}"
+    def __init__(self, name: str, vision: Any, size: int, views: int, text_layers: int = 0) -> None:
+        self.name, self._text_layers, self._side = name, text_layers, size // vision.patch_size
+        self._size, self._grid_values = self._side * vision.patch_size, views * PATCH_GRID**2 * vision.hidden_size
+        self.key = f"{name} {self._size} {text_layers} {EARLY}"
+
+    @property
+    def count(self) -> int:
+        return self.tokens + math.ceil(self._grid_values / self.width)
 
     def network(self, device: torch.device) -> Any:
         """Loaded on first use, so that each node holds only the one that it runs."""
@@ -71,34 +81,47 @@ class FrozenNetwork(ABC):
             pixels = functional.interpolate(pixels, self._size, mode="bilinear", antialias=True)
         mean, spread = (pixels.new_tensor(values)[:, None, None] for values in (self.mean, self.spread))
         pixels = ((pixels - mean) / spread).to(network.dtype).unflatten(0, frames.shape[:2])
-        return self._features(network, pixels, instruction).float()
+        layers, early = self._vision_layers(network), []
+        with layers[math.ceil(EARLY * len(layers)) - 1].register_forward_hook(lambda *call: early.append(call[2])):
+            tokens = self._tokens(network, pixels, instruction).float()
+        grid = functional.adaptive_avg_pool2d(self._as_images(early[0]).float(), PATCH_GRID).permute(0, 2, 3, 1)
+        rows = functional.pad(grid.reshape(len(frames), -1), (0, -self._grid_values % self.width))
+        return torch.cat([tokens, rows.unflatten(1, (-1, self.width))], dim=1)
+
+    def _as_images(self, patches: Tensor) -> Tensor:
+        """A vision layer's output as [images, channels, side, side]."""
+        images: Tensor = patches[:, -(self._side**2) :].mT.unflatten(2, (self._side, self._side))
+        return images
 
     @abstractmethod
-    def _features(self, network: Any, pixels: Tensor, instruction: str) -> Tensor: ...
+    def _vision_layers(self, network: Any) -> Any: ...
+
+    @abstractmethod
+    def _tokens(self, network: Any, pixels: Tensor, instruction: str) -> Tensor: ...
 
 
 class Dino(FrozenNetwork):
-    """Each view's CLS token, then a coarse grid of its patches, which knows better where things are."""
+    """Each view's CLS token."""
 
     mean, spread = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
     def __init__(self, name: str, config: Any, architecture: Architecture, views: int) -> None:
-        self._side = (architecture.frame_size or architecture.image_size) // config.patch_size
-        super().__init__(name, self._side * config.patch_size)
-        self.count, self.width, self.shown = views * (1 + PATCH_GRID**2), config.hidden_size, slice(views)
+        super().__init__(name, config, architecture.frame_size or architecture.image_size, views)
+        self.tokens, self.width = views, config.hidden_size
 
-    def _features(self, network: Any, pixels: Tensor, instruction: str) -> Tensor:
-        hidden = network(pixel_values=pixels.flatten(0, 1)).last_hidden_state.float()
-        patches = hidden[:, -(self._side**2) :].mT.unflatten(2, (self._side, self._side))
-        grid = functional.adaptive_avg_pool2d(patches, PATCH_GRID).flatten(2).mT
-        return torch.cat([part.reshape(len(pixels), -1, self.width) for part in (hidden[:, 0], grid)], dim=1)
+    def _vision_layers(self, network: Any) -> Any:
+        return next(module for module in network.modules() if isinstance(module, torch.nn.ModuleList))
+
+    def _tokens(self, network: Any, pixels: Tensor, instruction: str) -> Tensor:
+        hidden: Tensor = network(pixel_values=pixels.flatten(0, 1)).last_hidden_state
+        return hidden[:, 0].reshape(len(pixels), -1, self.width)
 
 
 class VisionLanguageModel(FrozenNetwork):
     """The image tokens and the last token. The instruction comes first, so that all of them have read it."""
 
     def __init__(self, name: str, config: Any, architecture: Architecture, views: int) -> None:
-        super().__init__(name, architecture.image_size, architecture.vlm_layers)
+        super().__init__(name, config.vision_config, architecture.image_size, views, architecture.vlm_layers)
         self._config, self._tokenizer = config, _load(transformers.AutoTokenizer, name)
         merge, opening, closing = self._image_layout()
         side, spare = divmod(architecture.image_size, config.vision_config.patch_size * merge)
@@ -112,9 +135,9 @@ class VisionLanguageModel(FrozenNetwork):
         self._kept = [
             place - len(self._images) for place, kind in enumerate(self._images) if kind == config.image_token_id
         ]
-        self.count, self.width = len(self._kept) + 1, config.text_config.hidden_size
+        self.tokens, self.width = len(self._kept) + 1, config.text_config.hidden_size
 
-    def _features(self, network: Any, pixels: Tensor, instruction: str) -> Tensor:
+    def _tokens(self, network: Any, pixels: Tensor, instruction: str) -> Tensor:
         # An instruction that spells a special token stays text.
         words = self._tokenizer.encode(instruction, add_special_tokens=False, split_special_tokens=True)
         if len(words) > MAX_INSTRUCTION_TOKENS:
@@ -132,6 +155,9 @@ class VisionLanguageModel(FrozenNetwork):
 
 
 class SmolVlm(VisionLanguageModel):
+    def _vision_layers(self, network: Any) -> Any:
+        return network.vision_model.encoder.layers
+
     def _image_layout(self) -> tuple[int, int, int]:
         fence = self._tokenizer.convert_tokens_to_ids("<fake_token_around_image>")
         return self._config.scale_factor, fence, fence
@@ -141,6 +167,14 @@ class SmolVlm(VisionLanguageModel):
 
 
 class Qwen(VisionLanguageModel):
+    def _vision_layers(self, network: Any) -> Any:
+        return network.visual.blocks
+
+    def _as_images(self, patches: Tensor) -> Tensor:
+        merge, side = self._config.vision_config.spatial_merge_size, self._side
+        windows = patches.view(-1, side // merge, side // merge, merge, merge, patches.shape[-1])
+        return windows.permute(0, 5, 1, 3, 2, 4).reshape(len(windows), -1, side, side)
+
     def _image_layout(self) -> tuple[int, int, int]:
         config = self._config
         return config.vision_config.spatial_merge_size, config.vision_start_token_id, config.vision_end_token_id

@@ -24,7 +24,7 @@ class PretrainedBackbone(Backbone):
         self.register_buffer("mean", torch.zeros(count, width))
         self.register_buffer("spread", torch.ones(count, width))
         self.register_buffer("fingerprint", torch.zeros(24))
-        self.places = nn.Parameter(torch.randn(count, width)[frozen.shown] * 0.3)
+        self.places = nn.Parameter(torch.randn(frozen.tokens, width) * 0.3)
         self.token_count = len(self.places) + 1
         # Each place has its own projection. Attention alone is slow to learn where a token came from.
         self.project = nn.Parameter(torch.randn(count * rank, width) / width**0.5)
@@ -48,4 +48,4 @@ class PretrainedBackbone(Backbone):
         projected = features.transpose(0, 1) @ self.project.unflatten(0, (len(self.mean), -1)).mT
         joined = projected.transpose(0, 1).flatten(1)
         summary = self.direct(joined) + self.refine(joined)
-        return torch.cat([features[:, self.frozen.shown] + self.places, summary[:, None]], dim=1)
+        return torch.cat([features[:, : self.frozen.tokens] + self.places, summary[:, None]], dim=1)

@@ -19,8 +19,10 @@ from sava_ros.training.rollouts import Rollouts
 from sava_ros.training.splits import ROLLOUTS_PER_STATION, EncoderData
 
 CUT_SHORT = 0.3
+SERVO_TRIALS = 200
 DEMONSTRATIONS_WORTH = 60  # rollouts: with that many, half of the samples are real
-ASTRAY_AFTER, ASTRAY_SIZES = (1, 8), (0.05, 1.0)  # intervals, and shares of `max_shift`
+ASTRAY_AFTER = (1, 8)  # intervals
+ASTRAY_FROM_CAUSES = (3.0, 0.3)  # an arm that only misreads stays near the task
 UNKNOWN_SHARED_ERROR, STATIONS_TO_KNOW = 0.5, 20
 
 
@@ -43,29 +45,31 @@ def train_pose(model: Model, paths: list[Path], recipe: Recipe, place: Workplace
     fit([encoder.backbone, encoder.pose], loss, recipe.pose, recipe.seed, place)
 
 
-def _gone_astray(trial: Intervals, model: Model, rng: np.random.Generator) -> Intervals:
-    """A miscalibrated arm soon leaves the demonstrations' poses, where it is seen wrongly, and may jam.
+def _gone_astray(trial: Intervals, causes: np.ndarray, model: Model, rng: np.random.Generator) -> Intervals:
+    """A biased arm soon leaves the demonstrations' poses, where it is seen wrongly, and may jam.
 
-    No demonstration shows that, so it is imitated by errors that set in after a while.
+    No demonstration shows that, so it is imitated by errors that grow with the shift and set in after a while.
     """
+    bounds, (count, joints) = model.card.robot.vector("max_shift"), trial.frame_states.shape
+    size = bounds * (abs(causes.reshape(2, -1) / bounds).mean(1) @ ASTRAY_FROM_CAUSES)
 
-    def errors(share: float) -> Tensor:
-        count, joints = trial.frame_states.shape
+    def errors(roughness: float) -> Tensor:
         since = np.maximum(np.arange(count) - rng.integers(*ASTRAY_AFTER), 0)[:, None]
-        wander = rng.normal(size=joints) + 0.3 * rng.normal(size=(count, joints)).cumsum(0)
-        size = (
-            np.exp(rng.uniform(*np.log(ASTRAY_SIZES))) * (rng.random() < share) * model.card.robot.vector("max_shift")
-        )
-        return to_tensor(size * wander * np.minimum(since / rng.uniform(1, 8), 1), model.device)
+        wander = rng.normal(size=joints) + roughness * rng.normal(size=(count, joints)).cumsum(0)
+        wander *= rng.lognormal(-0.5, 0.7) * np.minimum(since / rng.uniform(1, 8), 1)
+        return to_tensor(size * wander, model.device)
 
-    return trial._replace(
-        frame_states=trial.frame_states + errors(0.8), commands=trial.commands + errors(0.3)[:, None] / 3
-    )
+    jams = errors(rng.uniform(0, 0.2)) / 4
+    # A trial's first command is the reading, so its first interval does not show the whole bias.
+    jams[0] += to_tensor(causes[:joints] * rng.normal(0.3, 0.3, joints), model.device)
+    return trial._replace(frame_states=trial.frame_states + errors(0.3), commands=trial.commands + jams[:, None])
 
 
 def train_encoder(model: Model, data: EncoderData, recipe: Recipe, place: Workplace) -> None:
     encoder, real = model.grounded, len(data.rollouts)
     examples = Rollouts(data.rollouts + data.demonstrations, model, place.features)
+    biases = to_tensor(np.split(examples.causes[-SERVO_TRIALS:], 2, axis=1)[0], model.device)
+    encoder.fit_servos(stack_intervals(examples.trials[-SERVO_TRIALS:]), biases)
 
     def draw(rng: np.random.Generator) -> tuple[Intervals, np.ndarray]:
         """Where trials are few, each is given a fresh shift, so that none can be learnt by heart."""
@@ -76,7 +80,7 @@ def train_encoder(model: Model, data: EncoderData, recipe: Recipe, place: Workpl
             causes = draw_training_shifts(model.card.robot, 1, rng).causes[0]
             trial = examples.relabelled(number, causes)
         if is_demonstration:
-            trial = _gone_astray(trial, model, rng)
+            trial = _gone_astray(trial, causes, model, rng)
         # Operators stop trials early.
         length = rng.integers(1, len(trial.times) + 1) if rng.random() < CUT_SHORT else None
         return Intervals(*(field[:length] for field in trial)), causes

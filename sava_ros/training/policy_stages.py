@@ -25,6 +25,7 @@ from sava_ros.training.rollouts import Rollouts
 FORECAST_STEPS = (0, 12, 30, 60)
 FORECAST_WEIGHT = 0.03
 ASTRAY_SIZES = (0.0, 0.0, 0.0, 0.03, 0.1, 0.3)
+DOUBT_OF_CAUSES = (0.3, 1.0)  # a bias is read more exactly than an offset
 CHUNKS_PER_CONTEXT = 8
 MOST_TOKEN_BYTES = 2e9
 MOST_CHECKED_FRAMES = 500
@@ -44,6 +45,13 @@ def _astray(model: Model, count: int, rng: np.random.Generator) -> np.ndarray:
     """Prefix minus reading would reveal a bias, and let the DiT ignore its token. This hides it."""
     bounds = model.card.robot.vector("max_shift")
     return np.asarray(rng.normal(size=(count, len(bounds))) * rng.choice(ASTRAY_SIZES, (count, 1)) * bounds)
+
+
+def _misjudged(shift: Shift, doubt: float, model: Model, rng: np.random.Generator) -> np.ndarray:
+    if not doubt:
+        return shift.causes
+    sizes = doubt * np.kron(DOUBT_OF_CAUSES, model.card.robot.vector("max_shift"))
+    return np.asarray(shift.causes + rng.normal(size=shift.causes.shape) * rng.uniform(0, 2, (len(shift.causes), 1)) * sizes)
 
 
 def _blindfolded(batch: Batch, share: float, frames: int, model: Model, rng: np.random.Generator) -> Batch:
@@ -117,7 +125,7 @@ def adapt_to_shifts(model: Model, demonstrations: Demonstrations, recipe: Recipe
         shift = draw_training_shifts(model.card.robot, count, rng)
         batch = demonstrations.draw(rng, shift, _astray(model, count, rng))
         batch = _blindfolded(batch, recipe.blindfold, len(demonstrations), model, rng)
-        token = model.grounded.token(to_tensor(shift.causes, model.device))
+        token = model.grounded.token(to_tensor(_misjudged(shift, recipe.doubt, model, rng), model.device))
         return _flow_loss(model, model.adapted, views(batch.frames), token, batch, rng)
 
     fit([model.adapted, model.grounded.to_token], loss, recipe.adapt, recipe.seed, place)

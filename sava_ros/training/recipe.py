@@ -28,6 +28,9 @@ class Recipe(Settings):
     # With very few demonstrations a policy learns them by heart. This share of its samples gets
     # another moment's frames and a displaced pose, which leaves it only the motion so far to go by.
     blindfold: float = Field(0.0, ge=0, lt=1)
+    # With little data a shift is read only roughly. Post-training is told shifts that are off
+    # by about this share of `max_shift`, so the policy learns to mend the rest itself.
+    doubt: float = Field(0.0, ge=0, le=1)
     base: Schedule = Schedule(steps=3000, batch=256)
     adapt: Schedule = Schedule(steps=2500, batch=512, learning_rate=1.5e-3)
     pose: Schedule = Schedule(steps=20000, batch=256)

@@ -24,7 +24,8 @@ from sava_ros.training.splits import EncoderData, hold_out, split_for_encoder
 
 COMMON_SETTINGS = {"task", "seed", "architecture", "idle_instruction"}
 BASE_SETTINGS = COMMON_SETTINGS | {"demonstrations", "blindfold", "base"}
-POSE_SETTINGS = BASE_SETTINGS | {"adapt", "rollouts", "pose"}
+ADAPT_SETTINGS = BASE_SETTINGS | {"adapt", "doubt"}
+POSE_SETTINGS = ADAPT_SETTINGS | {"rollouts", "pose"}
 
 
 class Run:
@@ -62,7 +63,7 @@ class Run:
         from sava_ros.training.collect import collect, roll_out
 
         if self._recipe.method == "grounded":
-            policy, settings = self._adapted(), BASE_SETTINGS | {"adapt"}
+            policy, settings = self._adapted(), ADAPT_SETTINGS
         else:
             policy, settings = self._base(), BASE_SETTINGS
         folder = self._claim(self._own / "rollouts", settings)
@@ -103,7 +104,7 @@ class Run:
             policy_stages.adapt_to_shifts(model, self._load_demonstrations(), self._recipe, place)
             return model
 
-        return self._stage(self._own / "adapt", BASE_SETTINGS | {"adapt"}, train)
+        return self._stage(self._own / "adapt", ADAPT_SETTINGS, train)
 
     def _pose(self) -> Path:
         def train(place: Workplace) -> Model:
