@@ -18,6 +18,8 @@ _LAYOUTS = {
     **dict.fromkeys(("yuv422_yuy2", "yuyv"), (2, cv2.COLOR_YUV2RGB_YUYV)),
     **dict.fromkeys(("yuv422", "uyvy"), (2, cv2.COLOR_YUV2RGB_UYVY)),
 }
+JPEG_FORMAT = "bgr8; jpeg compressed bgr8"
+_JPEG = cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
 
 
@@ -53,6 +55,15 @@ def decode_image(message: Any) -> np.ndarray:
     (channels, conversion), height, width = _LAYOUTS[message.encoding], message.height, message.width
     pixels = data.reshape(height, message.step)[:, : width * channels].reshape(height, width, channels)
     return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
+
+
+def compress_image(pixels: np.ndarray) -> np.ndarray:
+    """RGB to the bytes of a JPEG, as a trial's bag has it."""
+    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), _JPEG)[1]
+
+
+def as_recorded(pixels: np.ndarray) -> np.ndarray:
+    return decode_image(SimpleNamespace(format=JPEG_FORMAT, data=compress_image(pixels)))
 
 
 def shrink_views(views: Iterable[np.ndarray], size: int) -> np.ndarray:

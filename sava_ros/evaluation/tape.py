@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sava_ros.data.images import shrink_views
+from sava_ros.data.images import as_recorded, shrink_views
 from sava_ros.data.trial import ACTION_HZ, STEPS_PER_FRAME, Trial
 from sava_ros.robot.timing import COMMAND_HZ
 from sava_ros.safety.follower import Follower
@@ -30,8 +30,11 @@ class Tape:
         return self.ticks / COMMAND_HZ
 
     def views(self) -> np.ndarray:
+        return shrink_views(self._exposure(), self._image_size)
+
+    def _exposure(self) -> np.ndarray:
         if self._views is None or self._views[0] != self.ticks:
-            self._views = self.ticks, shrink_views(self._simulation.render(), self._image_size)
+            self._views = self.ticks, self._simulation.render()
         return self._views[1]
 
     def wait(self) -> None:
@@ -46,7 +49,7 @@ class Tape:
             self._states.append(self._simulation.read())
             self._commands.append(command)
             if step % STEPS_PER_FRAME == self._first_frame:
-                self._frames[step] = self.views()
+                self._frames[step] = shrink_views(map(as_recorded, self._exposure()), self._image_size)
         self._simulation.step(self._follower.take(self._follower.stride_towards(command)))
         self.ticks += 1
 

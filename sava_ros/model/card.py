@@ -44,6 +44,7 @@ class Statistics(Settings):
     action_scale: tuple[PositiveFloat, ...]
     # Reading minus command in imported demonstrations. The policy has learnt it, so it is no bias.
     standing_offset: tuple[float, ...] = ()
+    start: tuple[float, ...] = ()  # the usual first pose
 
 
 class Card(Settings):

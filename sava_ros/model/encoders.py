@@ -14,6 +14,17 @@ from sava_ros.model.trial_transformer import TrialTransformer, mlp
 SHIFT_GAIN = 2.0
 CORRECTION = 0.01
 REWEIGHTINGS = 8
+AGREEMENT_WIDTHS = (0.16, 0.08, 0.04, 0.02, 0.02, 0.02)  # shares of `max_shift`
+
+
+def _agreement(offers: Tensor, trust: Tensor) -> Tensor:
+    """Log weights that close in on the bias that most intervals offer. A jam's are off by degrees."""
+    penalty = torch.zeros_like(trust)
+    is_bias = torch.arange(trust.shape[-1], device=trust.device) < trust.shape[-1] // 2
+    for width in AGREEMENT_WIDTHS:
+        centre = ((trust - penalty).softmax(1) * offers).sum(1, keepdim=True)
+        penalty = ((offers - centre) / width).square().log1p() * is_bias
+    return -penalty
 
 
 class ContextEncoder(nn.Module):
@@ -107,6 +118,7 @@ class GroundedEncoder(ContextEncoder):
         trust = trust - 2 * torch.cat([torch.zeros_like(log_spread), log_spread + 4], dim=-1)
         trust = trust.masked_fill(~trial.valid[..., None], -torch.inf)
         offers = offers + CORRECTION * correction
+        trust = trust + _agreement(offers.detach(), trust.detach())
         weights = trust.softmax(1)
         causes = (weights * offers).sum(1)
 

@@ -15,7 +15,7 @@ class Normalizer(nn.Module):
 
     def __init__(self, card: Card) -> None:
         super().__init__()
-        vectors = {**card.statistics.model_dump(), "shift_scale": card.robot.vector("max_shift")}
+        vectors = {**card.statistics.model_dump(exclude={"start"}), "shift_scale": card.robot.vector("max_shift")}
         vectors["standing_offset"] = card.statistics.standing_offset or 0.0
         for name, values in vectors.items():
             # The card holds them at full precision.

@@ -47,6 +47,7 @@ class Demonstrations:
             state_mean=self._states.mean(0, dtype=float).tolist(),
             state_scale=np.maximum(self._states.std(0, dtype=float), floor).tolist(),
             action_scale=np.maximum((self._intended[ahead] - self._states[self._steps]).std(0), floor).tolist(),
+            start=np.median(self._states[np.unique(self._first)], axis=0).tolist(),
         )
 
     def poses(self, frames: np.ndarray, steps_ahead: int) -> np.ndarray:
