@@ -14,7 +14,8 @@ test: install
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
-	.venv/bin/pytest
+	OMP_NUM_THREADS=1 .venv/bin/pytest test/unit -n 2 --dist loadfile
+	.venv/bin/pytest test/integration
 
 install: .venv/installed
 

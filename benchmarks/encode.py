@@ -36,9 +36,10 @@ kinds = {topic: kind for topic, kind, *_ in messages_of_a_trial(robot, 0.1)}
 definitions = {kind: standard_types().generate_msgdef(kind, 2)[0] for kind in (IMAGE, JOINTS)}
 for seconds in (15, 150):
     with tempfile.TemporaryDirectory() as folder:
-        writer = BagWriter(bag := Path(folder, "bag"), [Topic(t, k, definitions[k]) for t, k in kinds.items()])
+        topics = {topic: Topic(topic, kind, definitions[kind]) for topic, kind in kinds.items()}
+        writer = BagWriter(bag := Path(folder, "bag"), list(topics.values()))
         for topic, kind, received, data in messages_of_a_trial(robot, seconds, picture=picture):
-            writer.write(topic, received, data)
+            writer.write(topics[topic], received, data)
             time.sleep(0.005 * (kind == IMAGE))  # the writer refuses to fall far behind
         writer.close()
         runs = [subprocess.check_output([sys.executable, "-c", MEASURE, bag]).split() for _ in range(3)]

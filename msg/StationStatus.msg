@@ -12,4 +12,5 @@ string model             # its file; empty under model:=none, when no policy or 
 string[] drivers         # the station's own; none under driver:=external
 string message
 uint64 trial_id          # the newest trial; 0 before the first
-uint64 last_failure      # the newest trial that was reported as failed
+uint64 last_failure      # the newest failure or probe; a start waits for its token
+uint64 last_verdict      # the same, or a later success

@@ -24,6 +24,10 @@ class DataError(SavaError):
     """A trial, bag, image or store that cannot be used."""
 
 
+class EvidenceError(DataError):
+    """A trial that can be read, but not believed."""
+
+
 class RefusedError(SavaError):
     """A request that the station's state does not allow. Nothing has changed."""
 

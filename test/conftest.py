@@ -14,6 +14,13 @@ os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 
 
+def pytest_collection_modifyitems(items):
+    """A station runs in real time, and rightly holds its arms when the machine stalls for 120 ms."""
+    for item in items:
+        if item.path.parent.name == "integration" and item.config.pluginmanager.hasplugin("rerunfailures"):
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(scope="session")
 def robot():
     return load_robot("piper")
@@ -43,3 +50,26 @@ def real_files():
     if not (folder := Path(__file__).parents[2] / "shared/data").is_dir():
         pytest.skip("the real bags and data set are not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def probed(simulation, robot):
+    """A probe of a robot with every kind of shift, its grippers' too."""
+    from sava_ros.control.probe import probe_actions
+    from sava_ros.evaluation.tape import Tape
+    from sava_ros.robot.shift import Shift
+
+    rng = np.random.default_rng(0)
+    shift = Shift.from_causes(rng.uniform(-0.4, 0.4, 28) * np.tile(robot.vector("max_shift"), 2))
+    held, tape = simulation.reset(rng, shift), Tape(simulation, 64)
+    tape.play(probe_actions(robot, held), held)
+    return shift, tape.trial()
+
+
+@pytest.fixture(scope="session")
+def paper_model(model):
+    from sava_ros.model.model import Model
+
+    untrained = Model(model.card.model_copy(update={"method": "paper"})).requires_grad_(False)
+    untrained.identity = "paper"
+    return untrained

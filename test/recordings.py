@@ -10,6 +10,7 @@ from mcap.writer import CompressionType, Writer
 
 from sava_ros.data.bags.bag import Bag
 from sava_ros.data.bags.reader import standard_types
+from sava_ros.data.trial import resample
 
 JOINTS, IMAGE = "sensor_msgs/msg/JointState", "sensor_msgs/msg/Image"
 HOME = np.array([0.0, 1.25, -1.05, 0.0, 0.85, 0.0, 0.07] * 2)
@@ -17,20 +18,31 @@ PICTURE = np.random.default_rng(0).integers(0, 256, (48, 80, 3), np.uint8)
 EPOCH = 1_700_000_000_001_000_000
 
 
-def messages_of_a_trial(robot, seconds=2.0, sway=0.05, picture=PICTURE, bias=0.02, rename=str, scale=1.0):
-    """Topic, type, time and bytes. Joints sway at 200 Hz, and each 30 Hz frame differs from the last."""
+def messages_of_a_trial(robot, seconds=2.0, sway=0.05, picture=PICTURE, bias=0.02, rename=str, scale=1.0, film=None):
+    """Topic, type, time and bytes. Joints sway at 200 Hz, and each 30 Hz frame differs from the last.
+
+    With a `film`, a trial from the simulator, they have its joints and frames, which an encoder will believe.
+    """
     store, empty = standard_types(), np.empty(0)
     ticks = [(tick * 5_000_000, None) for tick in range(round(seconds * 200))]
     for elapsed, frame in sorted(ticks + [(round(n * 1e9 / 30) + 1, n) for n in range(round(seconds * 30))]):
         stamp = store.types["builtin_interfaces/msg/Time"](*divmod(EPOCH + elapsed, 10**9))
         header, found = store.types["std_msgs/msg/Header"](stamp, ""), {}
         command = HOME + sway * np.sin(elapsed / 1e9 + np.arange(14)) * robot.revolute
+        reading, views = command + bias * robot.revolute, [picture] * len(robot.cameras)
+        if film:
+            step = np.array([elapsed * 30 / 1e9])
+            command, reading = (resample(np.arange(len(a)), a, step)[0] for a in (film.commands, film.states))
+            views = film.frames[(frame or 0) // 6]
         for group in robot.groups if frame is None else ():
-            for topic, values in (("joint_command", command), ("joint_states", command + bias * robot.revolute)):
+            for topic, values in (("joint_command", command), ("joint_states", reading)):
                 fields = list(map(rename, robot.names_in(group))), values[robot.span_of(group)] * scale, empty, empty
                 found[f"{group}/{topic}"] = store.types[JOINTS](header, *fields)
         for number, camera in enumerate(robot.cameras if frame is not None else ()):
-            (height, width, _), pixels = picture.shape, np.roll(picture, frame + number, 1).ravel()
+            (height, width, _), pixels = (
+                views[number].shape,
+                np.roll(views[number], 0 if film else frame + number, 1).ravel(),
+            )
             found[f"camera/{camera}/image_raw"] = store.types[IMAGE](
                 header, height, width, "rgb8", 0, 3 * width, pixels
             )

@@ -1,31 +1,40 @@
 """`sava ctl`."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
-from sava_ros.cli.output import Json, Namespace, show
-from sava_ros.errors import USER_ERROR_STATUS, RefusedError
+from sava_ros.cli import context
+from sava_ros.cli.output import ExportFile, Json, Namespace, show
+from sava_ros.errors import USER_ERROR_STATUS, ConfigError, RefusedError
 
 Action = Literal[
     "start",
     "stop",
     "success",
     "failure",
+    "probe",
     "status",
+    "list",
+    "history",
+    "drop",
+    "undo",
     "reset-context",
+    "freeze",
+    "unfreeze",
     "enable",
     "disable",
     "reset-drivers",
     "home",
     "teleop",
 ]
+ENCODING_SECONDS = 60.0
 SERVICES = {
     "start": "start_trial",
     "stop": "stop",
     "success": "report_success",
     "failure": "report_failure",
-    "reset-context": "reset_context",
     "enable": "enable",
     "disable": "disable",
     "reset-drivers": "reset_drivers",
@@ -34,7 +43,7 @@ SERVICES = {
 }
 
 
-def _status(operator: Any) -> dict[str, Any]:
+def _status(operator: Any, export: Path | None) -> dict[str, Any]:
     operator.expect("status", lambda: operator.status)
 
     def has_token() -> bool:
@@ -46,10 +55,10 @@ def _status(operator: Any) -> dict[str, Any]:
     result = {"accepted": True, "state": status.state, "ready": status.ready, "trial_id": status.trial_id}
     lines = [f"{status.state}: {status.message}"]
     if token:
-        result["context"] = {"revision": token.revision, "trials": list(token.trial_ids), "refusal": token.refusal}
-        lines.append(f"trials in the context: {', '.join(map(str, token.trial_ids)) or 'none'}")
-        if token.refusal:
-            lines.append(token.refusal)
+        result["context"], explanation = context.explain(operator, export)
+        lines += explanation
+    elif export:
+        raise RefusedError("no encoder is running, so there is no estimate to export")
     if operator.scenes:
         scene = operator.scenes[-1]
         result["simulator"] = {"solved": scene.solved, "miss": scene.miss}
@@ -63,11 +72,42 @@ def _call(operator: Any, service: str, **fields: object) -> dict[str, Any]:
     return {"accepted": result.pop("success", None), **result}
 
 
+def _probe(operator: Any, export: Path | None) -> dict[str, Any]:
+    result = _call(operator, "probe")
+    if not result["accepted"]:
+        return result
+    operator.expect("status", lambda: operator.status and operator.status.last_failure == operator.status.trial_id)
+    trial = operator.status.trial_id
+    operator.expect("token", lambda: operator.token and operator.token.last_considered >= trial, ENCODING_SECONDS)
+    found, lines = context.explain(operator, export)
+    if trial not in found["trials"]:
+        raise RefusedError(found["refusal"])
+    return result | {"trial_id": trial, "context": found, "message": "\n".join([result["message"], *lines])}
+
+
+def _perform(operator: Any, action: str, target: str, note: str, export: Path | None, last: int) -> dict[str, Any]:
+    match action:
+        case "status" | "probe":
+            return (_status if action == "status" else _probe)(operator, export)
+        case "list" | "history":
+            return context.list_trials(operator, last * (action == "history"))
+        case "drop":
+            return _call(operator, "edit_context", action=action, trial_id=int(target))
+        case "reset-context":
+            return _call(operator, "edit_context", action="reset", group=target)
+        case "undo" | "freeze" | "unfreeze":
+            return _call(operator, "edit_context", action=action)
+    return _call(operator, SERVICES[action], **({"note": note} if action in ("success", "failure") else {}))
+
+
 def ctl(
     action: Action,
+    target: Annotated[str, typer.Argument(help="For drop, a trial's number. For reset-context, one arm's group.")] = "",
     namespace: Namespace = "/sava",
     network: Annotated[Literal["localhost", "subnet"], typer.Option(help="Where to look for it.")] = "localhost",
     note: Annotated[str, typer.Option(help="Kept with a success or a failure.")] = "",
+    export: ExportFile = None,
+    last: Annotated[int, typer.Option(min=1, max=1000, help="How many trials the history shows.")] = 20,
     as_json: Json = False,
 ) -> int:
     """Make one of the operator's calls. A refusal has exit status 2.
@@ -76,10 +116,15 @@ def ctl(
     """
     from sava_ros.nodes.operator import Operator
 
-    fields = {"note": note} if action in ("success", "failure") else {}
+    if action == "drop" and not (target.isdecimal() and len(target) < 19):
+        raise ConfigError("drop needs a trial's number, as `sava ctl list` shows them")
+    if target and action not in ("drop", "reset-context"):
+        raise ConfigError(f"{action} takes no {target!r}")
+    if export and action not in ("status", "probe"):
+        raise ConfigError("--export goes with status or probe")
     try:
         with Operator(namespace, network) as operator:
-            result = _status(operator) if action == "status" else _call(operator, SERVICES[action], **fields)
+            result = _perform(operator, action, target, note, export, last)
     except RefusedError as error:
         result = {"accepted": False, "message": str(error)}
     if not (result["accepted"] or as_json):

@@ -5,27 +5,19 @@ from typing import Annotated, Any
 
 import typer
 
-from sava_ros.cli.output import Json, MappingFile, ModelPath, Task, show
+from sava_ros.cli.context import export_estimate
+from sava_ros.cli.output import ExportFile, Json, MappingFile, ModelPath, Task, show
 from sava_ros.errors import DataError
 
 
-def _describe(token: Any, causes: Any, spread: Any, robot: Any) -> tuple[dict[str, Any], list[str]]:
+def _describe(token: Any, estimate: Any, robot: Any) -> tuple[dict[str, Any], list[str]]:
     import numpy as np
-
-    from sava_ros.robot.shift import Shift
 
     result: dict[str, Any] = {"token": list(map(float, token)), "shift": None}
     lines = [f"token: {len(token)} numbers, of length {np.linalg.norm(token):.4f}"]
-    if causes is not None:
-        result["shift"] = Shift.from_causes(causes).by_joint(robot)
-        lines.append(f"{'':<22}{'actuation bias':<20}encoder offset")
-        for joint, values, spreads in zip(robot.joints, causes.reshape(2, -1).T, spread.reshape(2, -1).T, strict=True):
-            scale, unit = (np.degrees(1), "°") if joint.unit == "rad" else (1000, " mm")
-            cells = [
-                f"{scale * value:+.2f} ± {scale * doubt:.2f}{unit}"
-                for value, doubt in zip(values, spreads, strict=True)
-            ]
-            lines.append(f"{joint.name:<22}{cells[0]:<20}{cells[1]}")
+    if estimate:
+        result |= {"shift": estimate.shift.by_joint(robot), "joints": estimate.by_joint(robot)}
+        lines += estimate.table(robot)
     return result, lines
 
 
@@ -35,9 +27,10 @@ def encode(
     task: Task = "corn",
     mapping: MappingFile = None,
     install: Annotated[Path | None, typer.Option(help="Add them to the stopped station with this data_dir.")] = None,
+    export: ExportFile = None,
     as_json: Json = False,
 ) -> None:
-    """Turn failed trials' bags into their summed token, as the encoder node does."""
+    """Turn trials' bags, oldest first, into their summed token, as the encoder node does."""
     from sava_ros.context.fusion import build_context
     from sava_ros.data.mapping import load_mapping
     from sava_ros.model.card_file import find_model
@@ -47,17 +40,17 @@ def encode(
     loaded = load_model(find_model(model, task))
     names = load_mapping(mapping, loaded.card.robot) if mapping else None
     encoded = offline.encode_bags(loaded, [bag.expanduser() for bag in bags], names)
-    if not (evidence := [bag.evidence for bag in encoded if bag.evidence]):
+    if not any(bag.was_read for bag in encoded):
         raise DataError(encoded[0].reason)
-    context = build_context(loaded, evidence)
-    causes, spread = (context.estimate.causes, context.estimate.spread) if context.estimate else (None, None)
-    result, lines = _describe(context.token, causes, spread, loaded.card.robot)
+    context = build_context(loaded, evidence := [bag.evidence for bag in encoded if bag.evidence])
+    estimate = context.estimate if evidence else None
+    result, lines = _describe(context.token, estimate, loaded.card.robot)
+    if export:
+        export_estimate(estimate, loaded.card.robot, export)
     result["trials"] = [{"bag": str(b.path), "accepted": bool(b.evidence), "reason": b.reason} for b in encoded]
     lines += [f"{bag.path}{'' if bag.evidence else ' was left out'}: {bag.reason}" for bag in encoded if bag.reason]
     if install:
-        result["installed"] = [
-            trial.id for trial in offline.install(loaded, encoded, install.expanduser()).stored.trials
-        ]
+        result["installed"] = list(offline.install(loaded, encoded, install.expanduser()).memory.trials(loaded))
         lines.append(f"the context in {install} now has trials {', '.join(map(str, result['installed']))}")
     show(result, "\n".join(lines), as_json)
 
@@ -66,8 +59,7 @@ def replay(
     bag: Path, model: ModelPath = "", task: Task = "corn", mapping: MappingFile = None, as_json: Json = False
 ) -> None:
     """Play a bag through a private station that has no drivers, and print the token that it gives."""
-    import numpy as np
-
+    from sava_ros.context.estimate import Estimate
     from sava_ros.data.mapping import load_mapping
     from sava_ros.model.card_file import find_model, read_card
     from sava_ros.nodes.replay import replay as play
@@ -76,6 +68,5 @@ def replay(
     token = play(bag.expanduser(), path, load_mapping(mapping, robot))
     if token.refusal:
         raise DataError(token.refusal)
-    causes = np.append(token.bias, token.offset) if token.joint_names else None
-    result, lines = _describe(token.token, causes, np.append(token.bias_std, token.offset_std), robot)
+    result, lines = _describe(token.token, Estimate.in_token(token), robot)
     show(result, "\n".join(lines), as_json)

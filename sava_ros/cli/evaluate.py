@@ -7,6 +7,7 @@ import typer
 
 from sava_ros.cli.output import Json, ModelPath, Seed, ShiftSource, Task, show
 
+CONDITION_HELP = "usual, probe, corrupt, changes, vanishes, drifts, knocked, unfamiliar, grippers or both."
 METHOD_HELP = "grounded or paper, or a control: base, no-token, negated, oracle, direct. Default: the model's own."
 
 
@@ -28,6 +29,7 @@ def evaluate(
     episodes: Annotated[int | None, typer.Option(min=1, max=100_000, help="Default: 100, or all of a file.")] = None,
     trials: Annotated[int, typer.Option(min=1, max=100, help="Tries in an episode, for `within`.")] = 6,
     encode: Annotated[int, typer.Option(min=0, max=100, help="Trials encoded before the `steady` one.")] = 1,
+    condition: Annotated[str, typer.Option(help=CONDITION_HELP)] = "usual",
     seed: Seed = 0,
     instruction: Annotated[str, typer.Option(help="For a model that reads language. Default: its own.")] = "",
     controls: Annotated[bool, typer.Option("--controls", help="Run every control too, and give recovery.")] = False,
@@ -40,7 +42,7 @@ def evaluate(
     from sava_ros.model.card_file import find_model, read_card
 
     path = find_model(model, task)
-    protocol = Protocol(task, path, method or read_card(path).method, trials, encode, seed, instruction)
+    protocol = Protocol(task, path, method or read_card(path).method, trials, encode, seed, instruction, condition)  # type: ignore[arg-type]
     result = run(protocol, shift, episodes, controls, out)
     rows = {protocol.method: result, **result.get("controls", {})}
     rows |= {f"{name}, unshifted": scores for name, scores in result.get("unshifted", {}).items()}
@@ -51,4 +53,6 @@ def evaluate(
     ]
     if errors := result.get("error_degrees"):
         lines.append(f"mean error of the estimate: bias {errors['bias']}°, encoder offset {errors['offset']}°")
+    if any((refused := result.get("refused", {})).values()):
+        lines.append("trials refused: " + ", ".join(f"{share:.1%} of the {kind}" for kind, share in refused.items()))
     show(result, "\n".join(lines), as_json)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from sava_ros.context import screening
 from sava_ros.data.trial import STEPS_PER_FRAME, Trial
 from sava_ros.errors import DataError
 from sava_ros.model.devices import to_tensor
@@ -35,6 +36,17 @@ def encode_trial(model: Model, trial: Trial) -> Evidence:
     if not (value.isfinite().all() and spread.isfinite().all()):
         raise DataError("the trial has readings or commands that are not finite")
     return Evidence(value[0].cpu().double().numpy(), spread[0].cpu().double().numpy())
+
+
+def screened_evidence(model: Model, trial: Trial) -> Evidence:
+    """Raises EvidenceError, with the reason, for a trial that would mislead."""
+    screening.require_enough(trial)
+    screening.require_live_cameras(trial, model.card.robot)
+    evidence = encode_trial(model, trial)
+    if isinstance(model.encoder, GroundedEncoder):
+        screening.require_cameras_in_place(trial, model)
+        screening.require_trained_range(evidence.value, evidence.spread, model.card.robot)
+    return evidence
 
 
 def warm_up(model: Model) -> None:

@@ -5,42 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from sava_ros.context.estimate import Estimate
 from sava_ros.context.evidence import Evidence
 from sava_ros.context.prior import posterior
+from sava_ros.context.tracker import Tracker
 from sava_ros.model.devices import to_tensor
 from sava_ros.model.model import Model
-from sava_ros.robot.shift import Shift
-
-
-@dataclass(frozen=True)
-class Estimate:
-    causes: np.ndarray
-    spread: np.ndarray
-
-    @property
-    def shift(self) -> Shift:
-        return Shift.from_causes(self.causes)
 
 
 @dataclass(frozen=True)
 class Context:
     trial_tokens: np.ndarray  # [trials, width]
     estimate: Estimate | None  # a paper model has none
+    shares: np.ndarray  # [trials]: how much of the context rests on each
 
     @property
     def token(self) -> np.ndarray:
         return np.asarray(self.trial_tokens.sum(0))
-
-
-def fuse(evidence: list[Evidence], max_shift: np.ndarray, shared_error: np.ndarray) -> Estimate:
-    """Weigh trials by precision. Error that they share does not average out; the prior counts once."""
-    if not evidence:
-        return Estimate(np.zeros(2 * len(max_shift)), np.tile(max_shift, 2) / np.sqrt(3))
-    precisions = np.array([trial.spread for trial in evidence]) ** -2
-    total = precisions.sum(0)
-    mean = (precisions * [trial.value for trial in evidence]).sum(0) / total
-    variance = (1 - shared_error + shared_error * len(evidence)) / total
-    return Estimate(*posterior(mean, variance, max_shift))
 
 
 @torch.inference_mode()
@@ -49,11 +30,15 @@ def shift_token(model: Model, causes: np.ndarray) -> np.ndarray:
 
 
 def build_context(model: Model, evidence: list[Evidence]) -> Context:
-    """A grounded trial's token is the change that it makes, so the sum counts nothing twice."""
+    """Oldest first. A grounded trial's token is the change that it makes, so the sum counts nothing twice."""
     if model.card.method == "paper":
-        return Context(np.reshape([trial.value for trial in evidence], (-1, model.card.architecture.width)), None)
+        tokens = np.reshape([trial.value for trial in evidence], (-1, model.card.architecture.width))
+        return Context(tokens, None, np.ones(len(tokens)) / max(len(tokens), 1))
     max_shift = model.card.robot.vector("max_shift")
-    shared_error = model.grounded.shared_error.cpu().numpy()
-    history = [fuse(evidence[:count], max_shift, shared_error) for count in range(len(evidence) + 1)]
+    tracker = Tracker(np.tile(max_shift, 2), model.grounded.shared_error.cpu().numpy())
+    history = [Estimate(np.zeros(2 * len(max_shift)), np.tile(max_shift, 2) / np.sqrt(3))]
+    for trial in evidence:
+        tracker.add(trial)
+        history.append(Estimate(*posterior(tracker.mean, tracker.variance, max_shift)))
     changes = np.diff([estimate.causes for estimate in history], axis=0)
-    return Context(shift_token(model, changes), history[-1])
+    return Context(shift_token(model, changes), history[-1], tracker.weights.mean(1))

@@ -7,9 +7,7 @@ a doubtful offset less believable, while a clear offset is believed whatever els
 import numpy as np
 
 # For each kind of station, the share of its joints with no fault, an encoder offset, a bias, or both.
-STATIONS = np.array(
-    [[0.1, 0.01, 0.88, 0.01], [0.1, 0.88, 0.01, 0.01], [0.1, 0.44, 0.44, 0.02], [0.1, 0.1, 0.1, 0.7]]
-)
+STATIONS = np.array([[0.1, 0.01, 0.88, 0.01], [0.1, 0.88, 0.01, 0.01], [0.1, 0.44, 0.44, 0.02], [0.1, 0.1, 0.1, 0.7]])
 # Standard deviations, as shares of `max_shift`.
 FAULTY, SOUND = 0.5, 0.015
 _SIZES = np.array([[SOUND, SOUND], [SOUND, FAULTY], [FAULTY, SOUND], [FAULTY, FAULTY]])

@@ -1,13 +1,13 @@
 """A station's context on disk: one small file, replaced whole at each change."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-
-from sava_ros.context.evidence import Evidence, encode_trial
-from sava_ros.context.fusion import Context, build_context
+from sava_ros.context.evidence import Evidence, screened_evidence
+from sava_ros.context.history import Entry, History
+from sava_ros.context.memory import Change, Memory, Outcome, Reading
 from sava_ros.data.bags.reader import read_trial
 from sava_ros.errors import DataError
 from sava_ros.files import read_record, write_atomically
@@ -15,58 +15,86 @@ from sava_ros.model.model import Model
 from sava_ros.robot.description import Settings
 
 
-class StoredTrial(Settings):
+class _TrialOfVersion1(Reading):
     id: int
-    value: list[float]
-    spread: list[float]
 
 
 class StoredContext(Settings):
     format: Literal["sava-context"] = "sava-context"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     model_id: str
     revision: int = 0
     last_considered: int = 0
     refusal: str = ""
-    trials: list[StoredTrial] = []
+    memory: Memory = Memory()
+    trials: list[_TrialOfVersion1] = []
+
+    def migrated(self) -> "StoredContext":
+        added = [
+            Change(action="add", trial=old.id, readings={self.model_id: Reading(value=old.value, spread=old.spread)})
+            for old in self.trials
+        ]
+        memory = Memory(changes=tuple(added)) if self.version == 1 else self.memory
+        return self.model_copy(update={"version": 2, "trials": [], "memory": memory})
 
 
 class ContextStore:
     def __init__(self, data_dir: Path, model: Model, bag_of: Callable[[int], Path]) -> None:
         self._path, self._model, self._bag_of = data_dir / "context.json", model, bag_of
+        self.history = History(data_dir)
         empty = StoredContext(model_id=model.identity)
-        self.stored = read_record(self._path, StoredContext) if self._path.exists() else empty
+        self.stored = read_record(self._path, StoredContext).migrated() if self._path.exists() else empty
         if self.stored.model_id != model.identity:
-            # Another model's evidence means nothing to this one, but its bags do.
-            trials, refusal = self._encode([trial.id for trial in self.stored.trials])
-            self._commit(model_id=model.identity, trials=trials, refusal=refusal)
+            self._take_up_model()
 
-    def context(self) -> Context:
-        evidence = [Evidence(np.array(trial.value), np.array(trial.spread)) for trial in self.stored.trials]
-        return build_context(self._model, evidence)
+    @property
+    def memory(self) -> Memory:
+        return self.stored.memory
 
-    def consider(self, trial_id: int) -> None:
-        """Add a failed trial, or note why not. A trial is only ever considered once."""
-        if trial_id > self.stored.last_considered:
-            added, refusal = self._encode([trial_id])
-            self._commit(last_considered=trial_id, trials=self.stored.trials + added, refusal=refusal)
-
-    def reset(self) -> None:
-        self._commit(trials=[], refusal="")
-
-    def _encode(self, trial_ids: list[int]) -> tuple[list[StoredTrial], str]:
-        """The trials that can be used, and why the others cannot."""
-        card, trials, refusals = self._model.card, [], []
-        for trial_id in trial_ids:
+    def consider(self, trial_id: int, outcome: Outcome) -> None:
+        """Take a trial in, or note why not. A trial is only ever considered once."""
+        if trial_id <= self.stored.last_considered:
+            return
+        memory, refusal, measured = self.memory, "", {}
+        if outcome != "succeeded" or self._model.card.method == "grounded":
             try:
-                trial = read_trial(self._bag_of(trial_id), card.robot, card.architecture.image_size)
-                evidence = encode_trial(self._model, trial)
-                trials.append(StoredTrial(id=trial_id, value=evidence.value.tolist(), spread=evidence.spread.tolist()))
+                evidence = self._encode(trial_id)
+                if len(evidence.spread):
+                    measured = {"causes": evidence.value.tolist(), "spread": evidence.spread.tolist()}
+                memory = memory.after_trial(self._model, trial_id, outcome, evidence)
             except DataError as error:
-                refusals.append(f"trial {trial_id} was left out: {error}")
-        return trials, "; ".join(refusals)
+                refusal = f"trial {trial_id} was left out: {error}"
+        facts = {"trial": trial_id, "time": time.time(), "outcome": outcome, "model_id": self._model.identity}
+        self.history.append(Entry.model_validate(facts | measured | {"refusal": refusal}))
+        is_quiet = outcome == "succeeded" and (memory, refusal) == (self.memory, self.stored.refusal)
+        self._commit(not is_quiet, last_considered=trial_id, memory=memory, refusal=refusal)
 
-    def _commit(self, **changes: object) -> None:
-        changed = self.stored.model_copy(update={**changes, "revision": self.stored.revision + 1})
-        write_atomically(self._path, changed.model_dump_json().encode())
+    def replace(self, memory: Memory) -> None:
+        self._commit(True, memory=memory, refusal="")
+
+    def _encode(self, trial_id: int) -> Evidence:
+        card = self._model.card
+        try:
+            trial = read_trial(self._bag_of(trial_id), card.robot, card.architecture.image_size)
+        except (FileNotFoundError, PermissionError) as error:
+            raise DataError(f"cannot read {error.filename}: {error.strerror}") from error
+        return screened_evidence(self._model, trial)
+
+    def _take_up_model(self) -> None:
+        """Encode the bags that this model has not met."""
+        changes, refusals, identity = [], {}, self._model.identity
+        for change in self.memory.changes:
+            try:
+                if change.action == "add" and identity not in change.readings:
+                    readings = change.readings | {identity: Reading.of(self._encode(change.trial))}
+                    change = change.model_copy(update={"readings": readings})
+            except DataError as error:
+                refusals[change.trial] = f"trial {change.trial} was left out: {error}"
+            changes.append(change)
+        memory = self.memory.model_copy(update={"changes": tuple(changes)})
+        self._commit(True, model_id=identity, memory=memory, refusal="; ".join(refusals.values()))
+
+    def _commit(self, is_revision: bool, **changes: object) -> None:
+        changed = self.stored.model_copy(update={**changes, "revision": self.stored.revision + is_revision})
+        write_atomically(self._path, changed.model_dump_json(exclude={"trials"}).encode())
         self.stored = changed

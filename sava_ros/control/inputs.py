@@ -28,11 +28,12 @@ class Inputs:
         # Messages: most are never looked at, so decoding is left to whoever does.
         self.images: dict[str, Any] = dict.fromkeys(robot.cameras)
 
-    def take_joints(self, group: str, message: Any, now: float) -> None:
+    def take_joints(self, group: str, message: Any, now: float) -> bool:
+        """Whether `reading` has it."""
         (names, span), watch = self._groups[group], self.watches[state_topic(group)]
         if not mentions_any(message, names):
             watch.hint = f"its messages have none of {', '.join(names)}"
-            return
+            return False
         try:
             positions = positions_by_name(message, names)
             if self._simulation_only and message.header.frame_id != SIMULATED:
@@ -43,6 +44,8 @@ class Inputs:
             self._note(watch, message, now)
         except DataError as error:
             watch.spoil(str(error))
+            return False
+        return True
 
     def take_image(self, camera: str, message: Any, now: float) -> None:
         watch = self.watches[self._image_topics[camera]]

@@ -1,16 +1,22 @@
-"""One episode of the protocol: one shift, a new scene for each trial."""
+"""One episode of the protocol: one station, a new scene for each trial."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from sava_ros.context.evidence import Evidence, encode_trial
-from sava_ros.context.fusion import build_context, shift_token
+from sava_ros.context.estimate import Estimate
+from sava_ros.context.evidence import screened_evidence
+from sava_ros.context.fusion import Context, shift_token
+from sava_ros.context.memory import Memory
+from sava_ros.control.probe import probe_actions
+from sava_ros.errors import DataError
+from sava_ros.evaluation.hardship import Condition, Hardship
 from sava_ros.evaluation.rollout import run_policy
 from sava_ros.evaluation.tape import Tape
 from sava_ros.evaluation.workers import shared_model
 from sava_ros.model.policy import Policy
+from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift
 from sava_ros.sim.simulation import scene_stream, shared_simulation
 
@@ -18,6 +24,7 @@ TRAINED_METHODS = ("grounded", "paper")
 CONTROLS = ("base", "no-token", "negated", "oracle", "direct")
 NEED_ESTIMATE = ("oracle", "direct")
 IGNORE_REPORTS = ("base", "no-token", "oracle")
+INTERVAL_90 = 1.645
 
 
 @dataclass(frozen=True)
@@ -29,48 +36,68 @@ class Protocol:
     encode: int
     seed: int
     instruction: str = ""
+    condition: Condition = "usual"
 
 
 @dataclass(frozen=True)
 class Outcome:
     first_success: int | None  # among the first `trials`, counted from 0
-    steady: bool
-    error_degrees: list[float] | None  # of the estimated bias and offset, behind the steady trial
+    steady: float  # the share of the scored trials that succeeded; but for drift there is one
+    error_degrees: list[float] | None  # of the estimated bias and offset, behind the last of them
+    # For each trial that ran with a report behind it: its number, success, and `_accuracy`.
+    progress: list[list[float]] = field(default_factory=list)
+    reports: list[tuple[str, bool]] = field(default_factory=list)  # its corruption, if any, and whether it was refused
+
+
+def _accuracy(estimate: Estimate, true: np.ndarray, robot: Robot) -> list[float]:
+    """Mean errors in degrees, then how many shifted arm causes the 90% intervals cover, and how many there are."""
+    errors, shifted = abs(estimate.causes - true), (true != 0) & np.tile(robot.revolute, 2)
+    means = np.degrees(errors).reshape(2, -1)[:, robot.revolute].mean(1)
+    return [*means.tolist(), int((errors <= INTERVAL_90 * estimate.spread)[shifted].sum()), int(shifted.sum())]
+
+
+def _attempt(protocol: Protocol, tape: Tape, context: Context, shift: Shift, seed: int) -> bool:
+    simulation, model, method = shared_simulation(protocol.task), shared_model(protocol.model), protocol.method
+    policy = Policy(model, base=method in ("base", "direct"), seed=seed, instruction=protocol.instruction)
+    if method == "direct" and context.estimate:
+        return run_policy(simulation, tape, policy, context.estimate.shift)
+    token = shift_token(model, shift.causes) if method == "oracle" else context.token
+    policy.set_token(-token if method == "negated" else token)
+    return run_policy(simulation, tape, policy, Shift.zero(simulation.robot))
 
 
 def run_episode(protocol: Protocol, episode: tuple[int, Shift]) -> Outcome:
-    """Up to its first success, the steady run is also the paper's: every failure is reported."""
-    (index, shift), method = episode, protocol.method
+    """The first `encode` trials are reported as failures, and later ones as they turned out."""
+    (index, first_shift), listens = episode, protocol.method not in IGNORE_REPORTS
     simulation, model = shared_simulation(protocol.task), shared_model(protocol.model)
-    evidence: list[Evidence] = []
-    first_success, steady, error_degrees = None, False, None
-    for number in range(max(protocol.trials, protocol.encode + 1)):
-        searching = first_success is None and number < protocol.trials
-        feeds_steady = number < protocol.encode and method not in IGNORE_REPORTS
-        if not (searching or feeds_steady or number == protocol.encode):
+    hardship = Hardship(protocol.condition, simulation.robot, first_shift, protocol.encode, protocol.seed, index)
+    tries, scored = range(hardship.probes, hardship.probes + protocol.trials), hardship.scored
+    memory, first_success, successes, errors, progress = Memory(), None, [], None, []
+    reports: list[tuple[str, bool]] = []
+    for number in range(last := max(tries.stop, scored.stop)):
+        if not ((first_success is None and number in tries) or number in scored or (listens and number < scored.stop)):
             continue
-        context, correction = build_context(model, evidence), Shift.zero(simulation.robot)
-        rng = scene_stream(protocol.seed, index, number)
-        simulation.reset(rng, shift)
-        policy = Policy(
-            model, base=method in ("base", "direct"), seed=int(rng.integers(2**31)), instruction=protocol.instruction
-        )
-        if method == "oracle":
-            policy.set_token(shift_token(model, shift.causes))
-        elif method == "direct" and context.estimate:
-            correction = context.estimate.shift
+        context, shift, rng = memory.context(model), hardship.shift(number), scene_stream(protocol.seed, index, number)
+        held = simulation.reset(rng, shift, hardship.surroundings(number))
+        tape, succeeded = Tape(simulation, model.card.architecture.image_size), False
+        if number < hardship.probes:
+            tape.play(probe_actions(simulation.robot, held), held)
         else:
-            policy.set_token(-context.token if method == "negated" else context.token)
-
-        tape = Tape(simulation, model.card.architecture.image_size)
-        succeeded = run_policy(simulation, tape, policy, correction)
-        if searching and succeeded:
-            first_success = number
-        if number == protocol.encode:
-            steady = succeeded
-            if evidence and context.estimate:
-                errors = np.degrees(abs(context.estimate.causes - shift.causes)).reshape(2, -1)
-                error_degrees = errors[:, simulation.robot.revolute].mean(1).tolist()
-        if method not in IGNORE_REPORTS:
-            evidence.append(encode_trial(model, tape.trial()))
-    return Outcome(first_success, steady, error_degrees)
+            succeeded = _attempt(protocol, tape, context, shift, int(rng.integers(2**31)))
+        if succeeded and first_success is None and number in tries:
+            first_success = number - tries.start
+        accuracy = _accuracy(context.estimate, shift.causes, simulation.robot) if context.estimate and reports else []
+        if listens and hardship.probes <= number < scored.stop:
+            progress.append([number, succeeded, *accuracy])
+        if number in scored:
+            successes.append(succeeded)
+            errors = accuracy[:2] or None
+        if listens and number + 1 < last:
+            try:
+                evidence = screened_evidence(model, hardship.as_recorded(number, tape.trial()))
+                is_success = succeeded and number >= protocol.encode
+                memory = memory.after_trial(model, number + 1, "succeeded" if is_success else "failed", evidence)
+                reports.append((hardship.corruption(number), False))
+            except DataError:
+                reports.append((hardship.corruption(number), True))
+    return Outcome(first_success, float(np.mean(successes)), errors, progress, reports)

@@ -5,11 +5,12 @@ import json
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from sava_ros import __version__, cluster
 from sava_ros.errors import ConfigError, ModelError
 from sava_ros.evaluation.episode import CONTROLS, NEED_ESTIMATE, TRAINED_METHODS, Outcome, Protocol, run_episode
+from sava_ros.evaluation.hardship import Condition
 from sava_ros.evaluation.scores import recovery, score
 from sava_ros.evaluation.workers import in_parallel
 from sava_ros.files import write_atomically
@@ -47,6 +48,8 @@ def evaluate(protocol: Protocol, shift: str, episodes: int | None, controls: boo
     require_robot(card, robot)
     if protocol.method not in TRAINED_METHODS + CONTROLS:
         raise ConfigError(f"method {protocol.method!r} is not one of: {', '.join(TRAINED_METHODS + CONTROLS)}")
+    if protocol.condition not in get_args(Condition):
+        raise ConfigError(f"condition {protocol.condition!r} is not one of: {', '.join(get_args(Condition))}")
     if protocol.method not in _runnable(card.method):
         raise ModelError(f"{protocol.method} cannot run on a {card.method} model; train one that fits and pass --model")
     shifts = episode_shifts(shift, robot, protocol.seed, episodes)
@@ -58,7 +61,10 @@ def evaluate(protocol: Protocol, shift: str, episodes: int | None, controls: boo
         return result | scores[protocol.method]
 
     calibrated = [Shift.zero(robot)] * len(shifts)
-    nominal = {method: _run(replace(protocol, method=method), calibrated, out) for method in ("base", "no-token")}
+    nominal = {
+        method: _run(replace(protocol, method=method, condition="usual"), calibrated, out)
+        for method in ("base", "no-token")
+    }
     for method, results in outcomes.items():
         scores[method] |= recovery(results, outcomes["base"], nominal["base"])
     unshifted = {method: score(results, protocol.trials) for method, results in nominal.items()}

@@ -1,5 +1,6 @@
 """Success rates and recovery (Eq. 9), with paired bootstrap intervals."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,28 @@ def score(outcomes: list[Outcome], trials: int) -> dict[str, Any]:
     }
     if errors := [outcome.error_degrees for outcome in outcomes if outcome.error_degrees]:
         result["error_degrees"] = dict(zip(("bias", "offset"), np.mean(errors, 0).round(3).tolist(), strict=True))
-    return result
+    return result | _over_the_trials(outcomes)
+
+
+def _over_the_trials(outcomes: list[Outcome]) -> dict[str, Any]:
+    """Entry i of `by_trial` is the trial with i reports or probes behind it."""
+    rows: dict[int, list[list[float]]] = defaultdict(list)
+    refusals: dict[str, list[bool]] = defaultdict(list)
+    for outcome in outcomes:
+        for number, *row in outcome.progress:
+            rows[int(number)].append(row)
+        for corruption, was_refused in outcome.reports:
+            refusals[corruption or "clean"].append(was_refused)
+    by_trial = {}
+    for number, found in rows.items():
+        success, *accuracy = np.mean(found, 0).tolist()
+        by_trial[str(number)] = {"success": round(success, 4)}
+        if accuracy:
+            bias, offset, covered, shifted = accuracy
+            by_trial[str(number)] |= {"bias_error": round(bias, 3), "offset_error": round(offset, 3)}
+            by_trial[str(number)] |= {"coverage": round(covered / shifted, 3)} if shifted else {}
+    refused = {kind: round(float(np.mean(found)), 4) for kind, found in sorted(refusals.items())}
+    return {"by_trial": by_trial, "refused": refused} if by_trial else {}
 
 
 def recovery(method: list[Outcome], shifted_base: list[Outcome], nominal_base: list[Outcome]) -> dict[str, Any]:

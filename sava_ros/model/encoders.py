@@ -14,6 +14,7 @@ from sava_ros.model.trial_transformer import TrialTransformer, mlp
 SHIFT_GAIN = 2.0
 CORRECTION = 0.01
 REWEIGHTINGS = 8
+SQUEEZE_PENALTY = 10.0
 AGREEMENT_WIDTHS = (0.16, 0.08, 0.04, 0.02, 0.02, 0.02)  # shares of `max_shift`
 
 
@@ -70,6 +71,7 @@ class GroundedEncoder(ContextEncoder):
     """
 
     shared_error: Tensor
+    grasps: Tensor
 
     def __init__(self, card: Card) -> None:
         super().__init__(card)
@@ -82,6 +84,8 @@ class GroundedEncoder(ContextEncoder):
         self.to_token = nn.Linear(2 * joints, card.architecture.width, bias=False)
         # The share of a trial's error variance that the station's next trial repeats.
         self.register_buffer("shared_error", torch.zeros(2 * joints))
+        grasps = torch.from_numpy(card.robot.grasping)
+        self.register_buffer("grasps", torch.cat([grasps, torch.zeros_like(grasps)]), persistent=False)
 
     def token(self, causes: Tensor) -> Tensor:
         token: Tensor = self.to_token(causes * (SHIFT_GAIN / self.normalizer.cause_scale))
@@ -118,6 +122,8 @@ class GroundedEncoder(ContextEncoder):
         trust = trust - 2 * torch.cat([torch.zeros_like(log_spread), log_spread + 4], dim=-1)
         trust = trust.masked_fill(~trial.valid[..., None], -torch.inf)
         offers = offers + CORRECTION * correction
+        # Fingers that have closed on something stand further from their command than any bias.
+        trust = trust - SQUEEZE_PENALTY * (self.grasps & (offers.abs() > 1.2))
         trust = trust + _agreement(offers.detach(), trust.detach())
         weights = trust.softmax(1)
         causes = (weights * offers).sum(1)

@@ -18,7 +18,15 @@ class Unwatched(ReentrantCallbackGroup):
 class Inbox:
     def __init__(self, node: Node, kind: type, topic: str, qos: QoSProfile, raw: bool = False) -> None:
         subscription = node.create_subscription(kind, topic, lambda _: None, qos, callback_group=Unwatched())
+        self._node, self._subscription = node, subscription
         self._handle, self._kind, self._raw, self._depth = subscription.handle, kind, raw, qos.depth
+
+    @property
+    def has_publisher(self) -> bool:
+        return bool(self._subscription.get_publisher_count())
+
+    def close(self) -> None:
+        self._node.destroy_subscription(self._subscription)
 
     def with_details(self) -> Iterator[tuple[Any, dict[str, Any]]]:
         """What is waiting, oldest first, with rclpy's `MessageInfo`. A flood cannot keep the caller here."""

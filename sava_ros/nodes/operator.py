@@ -19,7 +19,7 @@ from sava_ros.nodes import qos
 from sava_ros.nodes.driver_desk import ORDER_SECONDS
 from sava_ros.nodes.driver_desk import SERVICES as DRIVER_SERVICES
 from sava_ros.nodes.environment import ros_environment
-from sava_ros.srv import ReportFailure, ReportSuccess, StartTrial
+from sava_ros.srv import DescribeContext, EditContext, ReportFailure, ReportSuccess, StartTrial
 
 SERVICES = {
     "start_trial": StartTrial,
@@ -27,7 +27,10 @@ SERVICES = {
     "report_success": ReportSuccess,
     "close_trial": ReportSuccess,
     "stop": Trigger,
+    "probe": Trigger,
     "reset_context": Trigger,
+    "edit_context": EditContext,
+    "describe_context": DescribeContext,
     **dict.fromkeys(DRIVER_SERVICES, Trigger),
 }
 PATIENCE_SECONDS = 8.0
@@ -84,7 +87,9 @@ class Operator:
         self.expect(f"{service} service", client.service_is_ready)
         reply = client.call_async(SERVICES[service].Request(**fields))
         self.expect(
-            f"answer from {service}", reply.done, PATIENCE_SECONDS + ORDER_SECONDS * (service in DRIVER_SERVICES)
+            f"answer from {service}",
+            reply.done,
+            PATIENCE_SECONDS + ORDER_SECONDS * (service in (*DRIVER_SERVICES, "probe")),
         )
         return reply.result()
 

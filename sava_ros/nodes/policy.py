@@ -1,6 +1,8 @@
 """The policy: sensors and the latched token in, commands at 200 Hz out."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 from uuid import uuid4
 
 import cv2
@@ -10,13 +12,16 @@ from sensor_msgs.msg import JointState
 
 from sava_ros.control.injection import TELEOPERATED, Injection
 from sava_ros.control.inputs import Inputs
-from sava_ros.control.pilot import Pilot
+from sava_ros.control.pilot import Pilot, Source
+from sava_ros.control.planner import LiveController, Planner
+from sava_ros.control.probe import PROBE, Probe
 from sava_ros.errors import RefusedError
 from sava_ros.model.card_file import require_robot
 from sava_ros.model.model_file import load_model
 from sava_ros.model.policy import Policy
 from sava_ros.msg import ContextToken, PolicyStatus, StationStatus, TrialEvent
 from sava_ros.nodes import qos
+from sava_ros.nodes.external_policy import ExternalPolicy
 from sava_ros.nodes.inbox import Inbox
 from sava_ros.nodes.messages import IMAGE_TYPES, JointPublisher
 from sava_ros.nodes.station_node import HEARTBEAT_SECONDS, HEARTBEAT_TIMEOUT, StationNode
@@ -37,7 +42,13 @@ class PolicyNode(StationNode):
         images = self.setting("images", "raw", "raw or compressed.")
         self._inputs, self._world = Inputs(robot, self._model.card, images), self.world_clock()
         instruction = self.setting("instruction", "", "For a model that reads language.")
-        self._pilot = Pilot(robot, Policy(self._model, instruction=instruction), self._inputs)
+        self._pilot = Pilot(robot, self._inputs)
+        # One or the other, so that a token and a direct correction never apply together.
+        self._brain: Planner | ExternalPolicy = (
+            ExternalPolicy(self, robot, self._inputs)
+            if self.setting("policy", "model", "model, or external.") == "external"
+            else Planner(robot, Policy(self._model, instruction=instruction), self._inputs)
+        )
         self._injection = Injection(robot)
         self._token: ContextToken | None = None
         self._recorder_heard_at, self._ticked_at = float("-inf"), time.monotonic()
@@ -64,6 +75,8 @@ class PolicyNode(StationNode):
 
     def _on_token(self, message: ContextToken) -> None:
         self._token = message
+        if self._pilot.held_because and isinstance(self._brain, ExternalPolicy):
+            self._brain.take_up(message)
 
     def _on_status(self, _: StationStatus) -> None:
         self._recorder_heard_at = time.monotonic()
@@ -77,11 +90,24 @@ class PolicyNode(StationNode):
         self._fault = ""
         if event.reason == TELEOPERATED:
             self._pilot.stand_down(TELEOPERATED)
-        elif problem := self._problem() or self._too_old(event) or self._inject(event.reason):
+        elif (
+            problem := self._problem()
+            or self._too_old(event)
+            or self._inject("" if event.reason == PROBE else event.reason)
+        ):
             self._fault = problem
             self._pilot.stand_down(problem)
         elif self._token:
-            self._pilot.start(np.array(self._token.token), event.time_limit, self._world.now)
+            self._pilot.start(self._source(event.reason, self._token), event.time_limit, self._world.now)
+
+    def _source(self, reason: str, token: ContextToken) -> Callable[[np.ndarray], Source]:
+        if reason == PROBE:
+            return partial(Probe, self._robot, self._model.card.statistics.start)
+        if isinstance(self._brain, ExternalPolicy):
+            self._brain.take_up(token)
+            return self._brain.relay()
+        self._brain.take_up(np.array(token.token))
+        return partial(LiveController, self._brain)
 
     def _inject(self, label: str) -> str:
         """The pilot meets the shift as it would a real one, and is never told it."""
@@ -117,9 +143,12 @@ class PolicyNode(StationNode):
         if wall - self._ticked_at > STALE_SECONDS:
             self._pilot.hold("the policy was stalled, so its commands are stale")
         self._ticked_at, now = wall, self._world.advance(wall)
+        if external := self._brain if isinstance(self._brain, ExternalPolicy) else None:
+            external.pass_on_commands(self._pilot.source, now)
         for group, inbox in self._joints.items():
             for message in inbox:
-                self._inputs.take_joints(group, message, now)
+                if self._inputs.take_joints(group, message, now) and external:
+                    external.pass_on_reading(group, message)
         for camera, inbox in self._images.items():
             for message in inbox:
                 self._inputs.take_image(camera, message, now)

@@ -61,7 +61,7 @@ def replay(path: Path, model: Path, mapping: Mapping) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         (described := Path(folder, "robot.json")).write_text(robot.model_dump_json())
         with private_station(
-            Path(folder), driver="external", robot=str(described), model=str(model), images=images
+            Path(folder), driver="external", record="raw", robot=str(described), model=str(model), images=images
         ) as operator:
             play(operator, path, robot, mapping, images)
             trial = operator.insist("report_failure").trial_id

@@ -21,7 +21,7 @@ from sava_ros.nodes import qos
 from sava_ros.nodes.inbox import Unwatched
 from sava_ros.station.settings import Arguments, StationSettings, read_arguments
 
-T = TypeVar("T", str, int, bool)
+T = TypeVar("T", str, int, float, bool)
 HEARTBEAT_SECONDS = 0.05
 HEARTBEAT_TIMEOUT = 0.5
 

@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from rosbags.typesys import get_types_from_msg
 from sensor_msgs.msg import JointState
 
 from sava_ros.control.stream_watch import StreamWatch
+from sava_ros.data.bags.compression import as_jpeg
 from sava_ros.data.bags.reader import standard_types
 from sava_ros.data.bags.writer import BagWriter, Topic
 from sava_ros.msg import ContextToken, TrialEvent
@@ -25,12 +28,13 @@ from sava_ros.safety.commander import TRIAL
 Arrival = tuple[int, str, bytes]  # when, on what, and serialized
 FRAME_ID = 16  # where a serialized header has it
 RECENT_BATCHES = 20
+LOOK_SECONDS = 0.25
 
 
 class Taps:
     """Messages stay serialized on their way to disk."""
 
-    def __init__(self, node: StationNode, robot: Robot, images: str, takes_bags: bool) -> None:
+    def __init__(self, node: StationNode, robot: Robot, images: str, takes_bags: bool, keeps_raw: bool) -> None:
         self._node = node
         self._bag: BagWriter | None = None
         self._token = b""
@@ -53,6 +57,13 @@ class Taps:
         hidden = commands | {"context_token": ContextToken, "trial_event": TrialEvent}
         kinds = sensors | {recorded(topic): kind for topic, kind in hidden.items()}
         self._topics = {topic: self._describe(topic, kind) for topic, kind in kinds.items()}
+        for camera in robot.cameras if images == "raw" else ():
+            jpeg = self._describe(image_topic(camera, "compressed"), IMAGE_TYPES["compressed"])
+            if not keeps_raw:
+                self._topics[image_topic(camera)] = replace(jpeg, convert=as_jpeg)
+            if takes_bags:
+                self._topics[image_topic(camera, "compressed")] = jpeg
+                node.every(LOOK_SECONDS, partial(self._listen_for_played_images, camera))
 
     @property
     def problem(self) -> str:
@@ -69,7 +80,7 @@ class Taps:
             self._write_all(arrived)
         else:
             # A played trial begins with its first command, and needs the frames from just before it.
-            self._recent.append([message for message in arrived if message[1] in self.watches])
+            self._recent.append([message for message in arrived if not message[1].startswith(recorded(""))])
 
     def played_commands(self) -> list[Arrival]:
         return sorted(self._take(self._played))
@@ -81,7 +92,7 @@ class Taps:
     def open(self, folder: Path, without_policy: bool, lateness: int | None = None) -> None:
         """A played trial has a `lateness`, and is kept by the clock of its recording."""
         self._lateness, self._without_policy = lateness or 0, without_policy
-        self._bag, self.listening = BagWriter(folder, list(self._topics.values())), True
+        self._bag, self.listening = BagWriter(folder, list({t.name: t for t in self._topics.values()}.values())), True
         if self._token:
             self._write(recorded("context_token"), self._token)
         for arrived in self._recent if lateness is not None else ():
@@ -95,6 +106,14 @@ class Taps:
         bag, self._bag, self.listening = self._bag, None, False
         if bag:
             bag.close()
+
+    def _listen_for_played_images(self, camera: str) -> None:
+        """Only while there is no live camera, which would begin to compress for a listener."""
+        topic, is_live = image_topic(camera, "compressed"), self._inboxes[image_topic(camera)].has_publisher
+        if is_live and topic in self._inboxes:
+            self._inboxes.pop(topic).close()
+        elif not is_live and topic not in self._inboxes:
+            self._inboxes[topic] = Inbox(self._node, IMAGE_TYPES["compressed"], topic, qos.EVERYTHING, raw=True)
 
     def _take(self, inboxes: dict[str, Inbox]) -> Iterator[Arrival]:
         for topic, inbox in inboxes.items():
@@ -117,9 +136,7 @@ class Taps:
 
     def _write(self, topic: str, serialized: bytes, received_at: int = 0) -> None:
         if self._bag:
-            self._bag.write(
-                self._topics[topic].name, max((received_at or self._moment(0)) - self._lateness, 0), serialized
-            )
+            self._bag.write(self._topics[topic], max((received_at or self._moment(0)) - self._lateness, 0), serialized)
 
     def _describe(self, topic: str, kind: Any) -> Topic:
         package = kind.__module__.partition(".")[0]

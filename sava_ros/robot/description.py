@@ -46,6 +46,11 @@ class Joint(Settings):
     def acceleration_limit(self) -> float:
         return self.max_acceleration or self.max_speed / USUAL_BRAKING_SECONDS
 
+    def describe(self, value: float, spread: float | None = None) -> str:
+        """In the units that people use."""
+        scale, unit = (np.degrees(1), "°") if self.unit == "rad" else (1000, " mm")
+        return f"{scale * value:+.2f}{'' if spread is None else f' ± {scale * spread:.2f}'}{unit}"
+
     @model_validator(mode="after")
     def _check_range(self) -> "Joint":
         if self.lower > self.upper:

@@ -22,6 +22,11 @@ def motor_side(topic: str) -> str:
     return f"sim/{topic}"
 
 
+def policy_side(topic: str) -> str:
+    """Between an external policy and the node that corrects for it."""
+    return f"policy/{topic}"
+
+
 def recorded(topic: str) -> str:
     """Whatever could move an arm has another name in a bag, so that playing one is harmless."""
     return f"recorded/{topic}"

@@ -17,6 +17,7 @@ class Conditions:
     unfamiliar: float = 0.0
     knock: float = 0.0
     station: int = 0
+    mishap: bool = False  # the object is knocked away during the trial
 
 
 def paint_table(model: mujoco.MjModel) -> None:

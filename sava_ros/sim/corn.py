@@ -39,6 +39,9 @@ class Corn(Task):
         self._lifted = False
         self._unsettled_at = 0.0
 
+    def knock_away(self, rng: np.random.Generator) -> None:
+        self.data.joint("corn").qvel[:3] = rng.choice([-1.0, 1.0]), rng.uniform(-0.3, 0.3), 0.5
+
     def judge(self) -> bool:
         pairs = self.model.geom_bodyid[self.data.contact.geom].tolist()
         touching = {body for pair in pairs if self._corn in pair for body in pair} - {self._corn}

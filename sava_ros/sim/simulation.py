@@ -22,6 +22,7 @@ READING_NOISE = {"rad": np.radians(0.02), "m": 5e-5}
 PIXEL_NOISE = 3.0
 TICKS_PER_JUDGEMENT = 10
 SETTLING_TICKS = 30
+MISHAP_TICK = 160
 USUAL = Conditions()
 
 
@@ -66,7 +67,7 @@ class Simulation:
         spread: float = START_SPREAD_DEGREES,
     ) -> np.ndarray:
         """Draw a scene, and return the command that holds the arms where they start."""
-        self._rng, self._shift = rng, shift
+        self._rng, self._shift, self._mishap = rng, shift, conditions.mishap
         mujoco.mj_resetData(self.model, self.data)
         self.task.place_objects(rng)
         self._appearance.draw(conditions, rng)
@@ -91,6 +92,8 @@ class Simulation:
         self.data.ctrl = command + self._shift.command
         mujoco.mj_step(self.model, self.data)
         self._ticks += 1
+        if self._mishap and self._ticks == MISHAP_TICK:
+            self.task.knock_away(self._rng)
         if self._ticks % TICKS_PER_JUDGEMENT == 0:
             self.solved = self.task.judge()
 

@@ -26,6 +26,10 @@ class Task(ABC):
         """Draw a new scene and forget the last one's progress."""
 
     @abstractmethod
+    def knock_away(self, rng: np.random.Generator) -> None:
+        """Send the object flying, as a passer-by might."""
+
+    @abstractmethod
     def judge(self) -> bool:
         """Whether the task is done. Called several times a second, as history matters."""
 

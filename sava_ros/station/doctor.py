@@ -96,7 +96,7 @@ def _check_model(settings: StationSettings, robot: Robot, cameras: list[CameraSe
 def _check_latency(path: Path, cameras: list[CameraSettings]) -> Check:
     import torch
 
-    from sava_ros.control.pilot import infer
+    from sava_ros.control.planner import infer
     from sava_ros.model.model_file import load_model
     from sava_ros.model.policy import Policy
 

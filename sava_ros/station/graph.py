@@ -13,7 +13,7 @@ from sava_ros.robot.shift import episode_shifts
 from sava_ros.station.settings import NO_MODEL, StationSettings
 from sava_ros.station.validation import validate_station
 
-Parameters = dict[str, str | int | bool]
+Parameters = dict[str, str | int | float | bool]
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,8 @@ def usable_model(settings: StationSettings, robot: Robot) -> Path:
     mend = f"give model:= one that was trained on this robot, or model:={NO_MODEL} for the drivers alone"
     if settings.is_real and card.trained_on == "simulation":
         raise ModelError(f"{model.name} was trained only in simulation, and may not drive real arms; {mend}")
+    if settings.policy == "external" and card.method != "grounded":
+        raise ModelError("policy:=external needs a grounded model: a paper model's token is no estimate of the shift")
     require_instruction(card, settings.instruction)
     try:
         require_robot(card, robot)
@@ -76,12 +78,13 @@ def plan_nodes(settings: StationSettings) -> list[NodePlan]:
     sensing["use_sim_time"] = settings.use_sim_time
     station: Parameters = {key: getattr(settings, key) for key in ("station", "robot", "task", "shift", "seed")}
     recording: Parameters = {"data_dir": data_dir, "reset_scene": bool(world), "drivers": ",".join(drivers)}
+    recording["record"] = settings.record
 
     nodes: dict[str, tuple[str, Parameters]] = {"recorder": ("recorder", sensing | recording)}
     if model:
         nodes |= {
-            "policy": ("policy", sensing | {"instruction": settings.instruction}),
-            "encoder": ("encoder", {"model": model, "data_dir": data_dir}),
+            "policy": ("policy", sensing | {"instruction": settings.instruction, "policy": settings.policy}),
+            "encoder": ("encoder", {"model": model, "data_dir": data_dir, "quota": settings.quota}),
         }
     if world:
         nodes[world] = world, station

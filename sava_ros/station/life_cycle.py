@@ -1,10 +1,11 @@
 """Which step may follow which in a trial. A refusal changes nothing."""
 
 from sava_ros.errors import RefusedError
-from sava_ros.station.ledger import Ledger, Phase, TrialRecord
+from sava_ros.station.ledger import Commander, Ledger, Phase, TrialRecord
 
 MAX_TIME_LIMIT = 600.0
 MAX_NOTE_CHARACTERS = 2000
+AWAITED = ("failed", "probed")  # the next start waits for their token
 
 
 class LifeCycle:
@@ -12,7 +13,8 @@ class LifeCycle:
         self._ledger = ledger
         records = ledger.records()
         self.trial = records[-1] if records else None
-        self.last_failure = max((record.id for record in records if record.phase == "failed"), default=0)
+        self.last_failure = max((record.id for record in records if record.phase in AWAITED), default=0)
+        self.last_verdict = max((record.id for record in records if record.verdict), default=0)
         if self.trial and self.trial.is_open:
             self.commit(self.moved_to("aborted", "the recorder restarted"))
 
@@ -28,6 +30,7 @@ class LifeCycle:
         self.check_idle()
         if not 0 < time_limit <= MAX_TIME_LIMIT:
             raise RefusedError(f"time_limit must be between 0 and {MAX_TIME_LIMIT:.0f} seconds, not {time_limit}")
+        self._ledger.require_room()
 
     def check_report(self, trial_id: int, note: str) -> None:
         trial = self.trial
@@ -42,8 +45,8 @@ class LifeCycle:
         if len(note) > MAX_NOTE_CHARACTERS:
             raise RefusedError(f"the note is longer than {MAX_NOTE_CHARACTERS} characters")
 
-    def next_trial(self, time_limit: float) -> TrialRecord:
-        return TrialRecord(id=self._ledger.next_id(), phase="started", time_limit=time_limit)
+    def next_trial(self, time_limit: float, commander: Commander = "policy") -> TrialRecord:
+        return TrialRecord(id=self._ledger.next_id(), phase="started", time_limit=time_limit, commander=commander)
 
     def moved_to(self, phase: Phase, reason: str) -> TrialRecord:
         assert self.trial
@@ -55,5 +58,7 @@ class LifeCycle:
             self.trial = trial
         self._ledger.write(trial)
         self.trial = trial
-        if trial.phase == "failed":
+        if trial.phase in AWAITED:
             self.last_failure = trial.id
+        if trial.verdict:
+            self.last_verdict = trial.id

@@ -31,6 +31,11 @@ class Arguments(Settings):
     model: str = Field("", description="A model file, a folder with one, or none. Default: the task's shipped model.")
     instruction: str = Field("", description="For a model that reads language. Default: its own.")
     data_dir: str = Field("", description="Where trials and the context are kept. Default: under XDG_DATA_HOME.")
+    policy: Literal["model", "external"] = Field(
+        "model", description="model, or external: your own policy runs, and its commands and readings are corrected."
+    )
+    quota: float = Field(0.0, ge=0, description="Gigabytes of bags to keep; 0 keeps all.")
+    record: Literal["jpeg", "raw"] = Field("jpeg", description="How raw images are kept in bags: jpeg or raw.")
     shift: str = Field("none", description="A simulated robot's hidden shift: none, bias, encoder, mixed or a file.")
     seed: int = Field(0, ge=0, lt=2**63, description="Draws the simulator's shift and scenes.")
     namespace: str = Field(

@@ -8,7 +8,7 @@ from sava_ros.errors import ConfigError
 from sava_ros.robot.chain import load_chain
 from sava_ros.robot.description import Robot, load_robot
 from sava_ros.robot.topics import command_topic, image_topic, state_topic
-from sava_ros.station.settings import StationSettings
+from sava_ros.station.settings import NO_MODEL, StationSettings
 
 MARVIN_ROBOT = "marvin_wuji"
 
@@ -20,6 +20,8 @@ def validate_station(settings: StationSettings, robot: Robot) -> None:
         raise ConfigError("emulate:= applies only to driver:=hardware")
     if settings.driver != "external" and (settings.images != "raw" or settings.use_sim_time):
         raise ConfigError("images:= and use_sim_time:= apply only to driver:=external")
+    if settings.model == NO_MODEL and (settings.policy != "model" or settings.quota):
+        raise ConfigError(f"policy:= and quota:= need the encoder, which model:={NO_MODEL} leaves out")
     if settings.driver == "hardware" and not settings.station:
         raise ConfigError(f"driver:=hardware needs station:=FILE; start from config/{robot.name}_station.yaml")
     try:

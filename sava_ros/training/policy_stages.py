@@ -51,7 +51,9 @@ def _misjudged(shift: Shift, doubt: float, model: Model, rng: np.random.Generato
     if not doubt:
         return shift.causes
     sizes = doubt * np.kron(DOUBT_OF_CAUSES, model.card.robot.vector("max_shift"))
-    return np.asarray(shift.causes + rng.normal(size=shift.causes.shape) * rng.uniform(0, 2, (len(shift.causes), 1)) * sizes)
+    return np.asarray(
+        shift.causes + rng.normal(size=shift.causes.shape) * rng.uniform(0, 2, (len(shift.causes), 1)) * sizes
+    )
 
 
 def _blindfolded(batch: Batch, share: float, frames: int, model: Model, rng: np.random.Generator) -> Batch:

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import signal
 import time
 from contextlib import contextmanager
@@ -141,8 +142,8 @@ def fails_is_told_and_succeeds(operator):
         counts = {name.removeprefix(operator.namespace): topic.msgcount for name, topic in bag.topics.items()}
         events = [bag.deserialize(raw, c.msgtype) for c, _, raw in bag.messages() if c.topic.endswith("trial_event")]
     assert [event.kind for event in events] == ["started", "held", "failed"]
-    assert counts["/recorded/left_arm/joint_command"] > counts["/camera/ego/image_raw"] > 0
-    assert all(name.startswith("/recorded/") or name.endswith(("joint_states", "image_raw")) for name in counts)
+    assert counts["/recorded/left_arm/joint_command"] > counts["/camera/ego/image_raw/compressed"] > 0
+    assert all(name.startswith("/recorded/") or name.endswith(("joint_states", "compressed")) for name in counts)
 
 
 @scenario()
@@ -212,7 +213,7 @@ def a_start_is_never_queued(operator):
 
 @scenario()
 def a_frozen_node_ends_the_trial_for_good(operator):
-    for name, cause in [("simulator", "stale"), ("policy", "stale"), ("recorder", "silent")]:
+    for name, cause in [("simulator", "stale|simulator driver is silent"), ("policy", "stale"), ("recorder", "silent")]:
         operator.wait_until_ready()
         trial = operator.start()
         operator.listen(0.4)
@@ -220,7 +221,7 @@ def a_frozen_node_ends_the_trial_for_good(operator):
             operator.listen(0.75)
         operator.assert_still()
         assert f"trial {trial} aborted" in operator.status.message
-        assert cause in operator.status.message
+        assert re.search(cause, operator.status.message)
         assert "aborted" in operator.call("report_failure").message
     assert any("stale" in status.message for status in operator.diagnostics)
 

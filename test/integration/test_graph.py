@@ -1,12 +1,12 @@
 """Real rclpy processes, started as `sava up` starts them."""
 
-import json
 import os
 import signal
 import time
 from pathlib import Path
 
 import av
+import context_scenarios  # noqa: F401
 import external_scenarios  # noqa: F401
 import hardware_scenarios
 import numpy as np
@@ -25,25 +25,6 @@ def test_scenario(tmp_path, name, capfd):
     with station(arguments):
         play(name, arguments)
     assert "Traceback" not in capfd.readouterr().err
-
-
-def test_ctl(tmp_path):
-    arguments = isolated_arguments(tmp_path)
-    where = ["--namespace", arguments["namespace"]]
-    with station(arguments), Witness(arguments) as operator:
-        operator.wait_until_ready()
-        refused = sava("ctl", "failure", *where, "--json")
-        assert (refused.returncode, json.loads(refused.stdout)["accepted"]) == (2, False)
-        assert sava_json("ctl", "start", *where)["trial_id"] == 1
-        operator.listen(1.0)
-        assert sava_json("ctl", "stop", *where)["accepted"]
-        assert sava_json("ctl", "failure", "--note", "dropped it", *where)["accepted"]
-        operator.expect("new token", lambda: operator.token.trial_ids)
-        status = sava_json("ctl", "status", *where)
-        assert (status["state"], status["context"]["trials"]) == ("idle", [1])
-        assert "dropped it" in status["message"]
-        assert not status["simulator"]["solved"]
-        assert sava_json("ctl", "reset-context", *where)["accepted"]
 
 
 def test_after_a_kill_a_pending_report_counts_once_and_an_open_trial_is_aborted(tmp_path, robot):

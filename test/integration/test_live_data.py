@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from command_line import SAVA, in_process, sava, sava_json
 from scenarios import Witness, isolated_arguments
-from sensor_msgs.msg import Image, JointState
+from sensor_msgs.msg import CompressedImage, JointState
 from stations import station
 
 from sava_ros.context.evidence import encode_trial
@@ -109,7 +109,7 @@ def test_encode_replay_and_a_played_bag_give_the_live_token_and_move_nothing(liv
     with station(arguments), Witness(arguments) as operator:
         operator.expect("station", lambda: operator.status and operator.token, 90)
         messages = [message._replace(data=bytes(message.data)) for message in Bag(bag).messages()]
-        kinds = {"Image": Image, "JointState": JointState, "TrialEvent": TrialEvent}
+        kinds = {"CompressedImage": CompressedImage, "JointState": JointState, "TrialEvent": TrialEvent}
         topics = {m.topic: kinds[name] for m in messages if (name := m.type.rpartition("/")[2]) in kinds}
         names = {topic: topic.removeprefix(f"{live.namespace}/") for topic in topics}
         players = {

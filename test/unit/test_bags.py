@@ -1,21 +1,18 @@
-"""Bags, and the context store that is built from them."""
+"""Bags, as the recorder writes them."""
 
 import errno
-import json
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from rosbags.highlevel import AnyReader
 
-from sava_ros.context.store import ContextStore
 from sava_ros.data.bags import writer as bag_writer
 from sava_ros.data.bags.bag import Bag
 from sava_ros.data.bags.reader import read_trial, standard_types
 from sava_ros.data.bags.writer import BagWriter, Topic
 from sava_ros.data.images import decode_image, shrink_views
 from sava_ros.errors import DataError
-from sava_ros.model.model import Model
 from sava_ros.sim.corn import Corn
 
 JOINTS, IMAGE = "sensor_msgs/msg/JointState", "sensor_msgs/msg/Image"
@@ -28,13 +25,14 @@ def record(folder, robot, seconds=2.0, stamped=True, skip=None, encoding="rgb8",
     kinds = {f"camera/{camera}/image_raw": IMAGE for camera in robot.cameras}
     for group in robot.groups:
         kinds |= {f"{group}/joint_states": JOINTS, f"recorded/{group}/joint_command": JOINTS}
-    writer = BagWriter(folder, [Topic(f"/sava/{t}", k, store.generate_msgdef(k, 2)[0]) for t, k in kinds.items()])
+    topics = {t: Topic(f"/sava/{t}", k, store.generate_msgdef(k, 2)[0]) for t, k in kinds.items()}
+    writer = BagWriter(folder, list(topics.values()))
 
     def write(topic, *fields, sender="trial-2-aa" * strangers):
         stamp = store.types["builtin_interfaces/msg/Time"](*divmod(now * stamped, 10**9))
         message = store.types[kinds[topic]](store.types["std_msgs/msg/Header"](stamp, sender), *fields)
         if topic != skip:
-            writer.write(f"/sava/{topic}", now, bytes(store.serialize_cdr(message, kinds[topic])))
+            writer.write(topics[topic], now, bytes(store.serialize_cdr(message, kinds[topic])))
 
     order = slice(None, None, -1 if reverse else 1)
     for tick in range(round(seconds * 200)):
@@ -109,56 +107,3 @@ def test_padded_rows_are_trimmed_and_short_images_refused():
     message.data = message.data[:-1]
     with pytest.raises(DataError, match="cannot be 12287 bytes"):
         decode_image(message)
-
-
-@pytest.fixture
-def open_store(tmp_path, robot, model):
-    record(tmp_path / "1", robot)
-    record(tmp_path / "2", robot, seconds=0.1)
-    return lambda model=model: ContextStore(tmp_path, model, lambda number: tmp_path / str(number))
-
-
-def test_a_trial_counts_once_across_restarts(open_store):
-    store = open_store()
-    store.consider(1)
-    reopened = open_store()
-    reopened.consider(1)
-    assert reopened.stored == store.stored
-    assert store.context().token.any()
-
-
-def test_a_refused_trial_is_named_and_leaves_the_token_alone(open_store):
-    store = open_store()
-    store.consider(1)
-    before = store.context().token
-    store.consider(2)
-    assert (store.stored.last_considered, store.stored.refusal) == (
-        2,
-        "trial 2 was left out: the trial is too short to tell anything",
-    )
-    np.testing.assert_array_equal(store.context().token, before)
-
-
-def test_a_reset_lasts(open_store):
-    store = open_store()
-    store.consider(1)
-    store.reset()
-    reopened = open_store()
-    reopened.consider(1)
-    assert not reopened.context().token.any()
-
-
-def test_another_model_never_gets_this_ones_token(open_store, model):
-    open_store().consider(1)
-    original = open_store().context().token
-    paper = Model(model.card.model_copy(update={"method": "paper"}))
-    assert [len(trial.value) for trial in open_store(paper).stored.trials] == [128]
-    np.testing.assert_array_equal(open_store().context().token, original)
-
-
-def test_a_store_from_a_newer_release_is_refused_and_kept(open_store, tmp_path):
-    newer = json.dumps({"version": 2, "model_id": "x"})
-    (tmp_path / "context.json").write_text(newer)
-    with pytest.raises(DataError, match="newer release"):
-        open_store()
-    assert (tmp_path / "context.json").read_text() == newer

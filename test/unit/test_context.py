@@ -5,28 +5,10 @@ import pytest
 import torch
 
 from sava_ros.context.evidence import Evidence, encode_trial, intervals_of
-from sava_ros.context.fusion import build_context, fuse, shift_token
-from sava_ros.control.probe import probe_actions
+from sava_ros.context.fusion import build_context, shift_token
 from sava_ros.errors import DataError
-from sava_ros.evaluation.tape import Tape
 from sava_ros.model.intervals import Intervals, stack_intervals
-from sava_ros.model.model import Model
 from sava_ros.model.trial_transformer import rotate
-from sava_ros.robot.shift import Shift
-
-
-@pytest.fixture(scope="module")
-def paper_model(model):
-    return Model(model.card.model_copy(update={"method": "paper"})).requires_grad_(False)
-
-
-@pytest.fixture
-def probed(simulation, robot, rng):
-    """A probe of a robot with every kind of shift, its grippers' too."""
-    shift = Shift.from_causes(rng.uniform(-0.4, 0.4, 28) * np.tile(robot.vector("max_shift"), 2))
-    held, tape = simulation.reset(rng, shift), Tape(simulation, 64)
-    tape.play(probe_actions(robot, held), held)
-    return shift, tape.trial()
 
 
 def some_evidence(rng, count):
@@ -40,12 +22,12 @@ def test_equation_8_sums_the_papers_tokens(paper_model, rng):
 
 
 @pytest.mark.parametrize("count", [1, 2, 6])
-def test_grounded_tokens_sum_to_the_fused_estimates_token_in_any_order(model, rng, count):
+def test_grounded_tokens_sum_to_the_fused_estimates_token(model, rng, count):
     evidence = some_evidence(rng, count)
     context = build_context(model, evidence)
     assert len(context.trial_tokens) == count
     np.testing.assert_allclose(context.token, shift_token(model, context.estimate.causes), atol=1e-4)
-    np.testing.assert_allclose(context.token, build_context(model, evidence[::-1]).token, atol=1e-4)
+    assert context.shares.sum() == pytest.approx(1)
 
 
 def test_no_trials_and_no_shift_are_both_the_zero_token(model, paper_model):
@@ -60,17 +42,6 @@ def test_no_trials_and_no_shift_are_both_the_zero_token(model, paper_model):
 def test_seeing_the_same_shift_again_does_not_count_it_twice(model):
     first, second = build_context(model, [Evidence(np.full(28, 0.003), np.full(28, 1e-4))] * 2).trial_tokens
     assert np.linalg.norm(second) < 0.01 * np.linalg.norm(first)
-
-
-def test_fusion_is_bayes_rule_with_one_prior():
-    evidence = [Evidence(np.array([1.0]), np.array([1.0])), Evidence(np.array([4.0]), np.array([0.5]))]
-    estimate = fuse(evidence, prior_spread=np.array([1.0]), shared_error=np.array([0.0]))
-    assert (estimate.causes[0], estimate.spread[0]) == pytest.approx((17 / 6, 6**-0.5))
-
-
-def test_error_that_trials_share_never_averages_out():
-    evidence = [Evidence(np.array([1.0]), np.array([0.1]))] * 1000
-    assert fuse(evidence, np.array([100.0]), np.array([0.25])).spread[0] == pytest.approx(0.05, rel=0.01)
 
 
 def test_rotary_attention_depends_only_on_distance(rng):

@@ -138,8 +138,9 @@ def test_a_longer_bags_frames_stay_out_of_memory(tmp_path, robot):
     assert peak < frames.nbytes / 5
 
 
-def test_a_mapped_bag_encodes_alike_and_is_installed_once(tmp_path, robot, model, messages, capsys):
-    theirs = messages_of_a_trial(robot, 1.0, rename=lambda name: name.partition("_")[2], scale=np.degrees(1))
+def test_a_mapped_bag_encodes_alike_and_is_installed_once(tmp_path, robot, model, probed, capsys):
+    shift, film = probed
+    theirs = messages_of_a_trial(robot, 1.0, film=film, rename=lambda name: name.partition("_")[2], scale=np.degrees(1))
     bag = write_bag(tmp_path / "theirs", [(f"{topic}_of_ours", *rest) for topic, *rest in theirs], "db3")
     joints = {name: {"name": name.partition("_")[2]} for name in robot.joint_names}
     mapping = {
@@ -149,10 +150,10 @@ def test_a_mapped_bag_encodes_alike_and_is_installed_once(tmp_path, robot, model
         "topics": {t: f"/sava/{t}_of_ours" for g in robot.groups for t in (f"{g}/joint_states", f"{g}/joint_command")},
     }
     (tmp_path / "mapping.yaml").write_text(yaml.safe_dump(mapping))
-    plain = write_bag(tmp_path / "plain", messages)
+    plain = write_bag(tmp_path / "plain", messages_of_a_trial(robot, 1.0, film=film))
     expected = in_process(capsys, "encode", plain, plain, tmp_path)
     assert [trial["accepted"] for trial in expected["trials"]] == [True, False, False]
-    assert expected["shift"]["command"]["left_joint1"] - expected["shift"]["reading"]["left_joint1"] > 0.015
+    np.testing.assert_allclose(list(expected["shift"]["command"].values()), shift.command, atol=0.02)
 
     station, options = tmp_path / "station", ["--mapping", tmp_path / "mapping.yaml", "--install", tmp_path / "station"]
     for _ in range(2):
@@ -164,4 +165,12 @@ def test_a_mapped_bag_encodes_alike_and_is_installed_once(tmp_path, robot, model
     shutil.rmtree(bag)
     context = station / "context.json"
     context.write_text(context.read_text().replace(model.identity, "an older model"))
-    np.testing.assert_allclose(ContextStore(station, model, Ledger(station).bag).context().token, result["token"])
+    reopened = ContextStore(station, model, Ledger(station).bag)
+    np.testing.assert_allclose(reopened.memory.context(model).token, result["token"])
+
+
+def test_a_bag_that_is_read_but_not_believed_gives_the_zero_token_and_its_reason(tmp_path, robot, capsys):
+    bag = write_bag(tmp_path / "dark", messages_of_a_trial(robot, 1.0, picture=np.zeros((8, 8, 3), np.uint8)))
+    result = in_process(capsys, "encode", bag)
+    assert (any(result["token"]), result["shift"], result["trials"][0]["accepted"]) == (False, None, False)
+    assert "ego camera shows nothing" in result["trials"][0]["reason"]

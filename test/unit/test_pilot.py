@@ -1,6 +1,7 @@
 """The policy node's logic, on a clock that the test turns."""
 
 import time
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,6 +9,9 @@ import pytest
 
 from sava_ros.control.inputs import Inputs
 from sava_ros.control.pilot import Pilot
+from sava_ros.control.planner import LiveController, Planner
+from sava_ros.control.probe import Probe
+from sava_ros.control.relay import Relay
 from sava_ros.model.card import Architecture
 from sava_ros.sim.corn import Corn
 
@@ -17,9 +21,6 @@ BIAS = np.array(([0.05] * 6 + [0]) * 2)
 class StayHome:
     architecture = Architecture()
 
-    def set_token(self, token):
-        self.token = token
-
     def plan(self, views, reading, committed):
         return np.tile(Corn.home, (16, 1))
 
@@ -28,7 +29,7 @@ class Rig:
     def __init__(self, robot, card):
         self.robot, self.now = robot, 100.0
         self.inputs = Inputs(robot, card)
-        self.pilot = Pilot(robot, StayHome(), self.inputs)
+        self.pilot, self.planner = Pilot(robot, self.inputs), Planner(robot, StayHome(), self.inputs)
         self.reading, self.source, self.frozen = Corn.home + BIAS, "simulation", False
         self.cameras, self.encoding = robot.cameras, "rgb8"
 
@@ -50,7 +51,7 @@ class Rig:
         return [command for command in commands if command is not None]
 
     def start(self, time_limit=8):
-        self.pilot.start(np.zeros(128), time_limit, self.now)
+        self.pilot.start(partial(LiveController, self.planner), time_limit, self.now)
 
 
 @pytest.fixture
@@ -114,3 +115,33 @@ def test_a_trial_begins_from_the_held_command_unless_the_arm_was_moved(rig, move
     rig.start()
     expected = rig.reading if moved else Corn.home
     np.testing.assert_allclose(rig.run(0.2)[0], expected, atol=3 * 0.005 + 1e-9)
+
+
+def test_a_probe_is_small_slow_and_ends_where_it_began(rig, robot):
+    rig.run(0.1)
+    rig.pilot.start(partial(Probe, robot, tuple(Corn.home)), 4.2, rig.now)
+    commands = np.array(rig.run(4.1))
+    assert (np.ptp(commands, axis=0) > robot.vector("max_shift")).all()
+    assert (abs(commands - rig.reading) <= robot.vector("max_shift")).all()
+    assert abs(np.diff(commands, axis=0)).max() < 0.5 * 0.005
+    np.testing.assert_allclose(commands[[0, -1]], [rig.reading] * 2)
+
+
+def test_a_probe_away_from_the_start_pose_sends_nothing(rig, robot):
+    rig.reading = Corn.home + np.eye(14)[1] * 0.4
+    rig.run(0.1)
+    rig.pilot.start(partial(Probe, robot, tuple(Corn.home)), 4.2, rig.now)
+    assert rig.run(0.2) == []
+    assert "left_joint2 is too far from the start pose" in rig.pilot.held_because
+
+
+def test_an_external_policys_commands_are_corrected_limited_and_held_when_they_stop(robot):
+    relay = Relay(robot, BIAS, Corn.home)
+    assert relay.tick(0.0) is None
+    relay.take("left_arm", Corn.home[:7] + 0.2 * robot.revolute[:7], 0.0)
+    commands = np.array([relay.tick(tick / 200) for tick in range(1, 120)])
+    assert abs(np.diff(commands, axis=0)).max() <= 3 / 200 + 1e-9
+    np.testing.assert_allclose(commands[-1] - Corn.home, [0.15] * 6 + [0] * 8, atol=1e-9)
+    assert "left_arm are stale" in relay.held_because
+    relay.take("left_arm", Corn.home[:7], 0.6)
+    np.testing.assert_array_equal(relay.tick(0.605), commands[-1])

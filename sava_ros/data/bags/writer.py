@@ -3,6 +3,7 @@
 import os
 import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
@@ -24,6 +25,7 @@ class Topic:
     name: str
     type: str
     definition: str
+    convert: Callable[[bytes], bytes] = bytes  # run on the writer's thread
 
 
 class BagWriter:
@@ -40,12 +42,12 @@ class BagWriter:
             self._channels[topic.name] = self._mcap.register_channel(topic.name, "cdr", schema)
         self._counts: Counter[str] = Counter()
         self._first = self._last = 0
-        self._queue: SimpleQueue[tuple[str, int, bytes] | None] = SimpleQueue()
+        self._queue: SimpleQueue[tuple[Topic, int, bytes] | None] = SimpleQueue()
         self.problem = ""
         self._thread = Thread(target=self._drain, daemon=True)
         self._thread.start()
 
-    def write(self, topic: str, nanoseconds: int, serialized: bytes) -> None:
+    def write(self, topic: Topic, nanoseconds: int, serialized: bytes) -> None:
         if self._queue.qsize() > MAX_BACKLOG:
             self.problem = f"the disk under {self._folder} cannot keep up"
         if not self.problem:
@@ -63,8 +65,10 @@ class BagWriter:
             with self._file:
                 flushed_at = time.monotonic()
                 for topic, nanoseconds, serialized in iter(self._queue.get, None):
-                    self._mcap.add_message(self._channels[topic], nanoseconds, serialized, nanoseconds)
-                    self._counts[topic] += 1
+                    self._mcap.add_message(
+                        self._channels[topic.name], nanoseconds, topic.convert(serialized), nanoseconds
+                    )
+                    self._counts[topic.name] += 1
                     self._first, self._last = self._first or nanoseconds, nanoseconds
                     if time.monotonic() - flushed_at > FLUSH_SECONDS:
                         self._mcap.flush()
@@ -76,6 +80,8 @@ class BagWriter:
             write_atomically(self._folder / "metadata.yaml", yaml.safe_dump(self._metadata()).encode())
         except OSError as error:
             self.problem = f"cannot write {self._folder}: {error.strerror}"
+        except DataError as error:
+            self.problem = f"cannot record {topic.name}: {error}"
 
     def _metadata(self) -> dict[str, object]:
         """Version 5 is the oldest that every current ROS 2 reads."""
