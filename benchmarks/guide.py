@@ -63,7 +63,7 @@ finally:
     stop(station)
 
 for shift, method in [("none", "base"), *((s, m) for s in ("bias", "encoder") for m in ("base", "grounded"))]:
-    protocol = f"--shift {shift} --method {method} --episodes {options.episodes} --trials 1 --seed 2027 --out eval"
+    protocol = f"--shift {shift} --method {method} --episodes {options.episodes} --trials 1 --seed 2028 --out eval"
     scored = run(f"sava eval --model runs/mine/grounded {protocol} --json", check=True, stdout=subprocess.PIPE)
     result[f"{method}, shift {shift}"] = {
         k: v for k, v in json.loads(scored.stdout).items() if k.startswith(("steady", "error"))

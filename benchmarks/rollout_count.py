@@ -43,7 +43,7 @@ if __name__ == "__main__":
         if not (model := run / f"grounded/encoder-{count}/model.safetensors").exists():
             collect(partial(roll_out, run / "grounded/encoder-0/model.safetensors"), run / "rollouts", count)
             Run(run, load_recipe(options.folder / "recipe.yaml")).train()
-        protocol = Protocol("corn", model, "grounded", 1, 1, 2027)
+        protocol = Protocol("corn", model, "grounded", 1, 1, 2028)
         for shift in ("bias", "encoder"):
             scored = evaluate(protocol, shift, options.episodes, False, options.folder / "eval")
             print(

@@ -31,9 +31,9 @@ def messages_of_a_trial(robot, seconds=2.0, sway=0.05, picture=PICTURE, bias=0.0
         command = HOME + sway * np.sin(elapsed / 1e9 + np.arange(14)) * robot.revolute
         reading, views = command + bias * robot.revolute, [picture] * len(robot.cameras)
         if film:
-            step = np.array([elapsed * 30 / 1e9])
+            step = np.array([elapsed * 30 / 1e9 % (6 * len(film.frames))])
             command, reading = (resample(np.arange(len(a)), a, step)[0] for a in (film.commands, film.states))
-            views = film.frames[(frame or 0) // 6]
+            views = film.frames[(frame or 0) // 6 % len(film.frames)]
         for group in robot.groups if frame is None else ():
             for topic, values in (("joint_command", command), ("joint_states", reading)):
                 fields = list(map(rename, robot.names_in(group))), values[robot.span_of(group)] * scale, empty, empty

@@ -82,10 +82,14 @@ class Operator:
             detail = self.status.message if self.status else "is a station up, in this ROS domain?"
             raise RefusedError(f"no {what} in {self.namespace} after {seconds:.0f} s ({detail})")
 
-    def call(self, service: str, **fields: object) -> Any:
+    def ask(self, service: str, **fields: object) -> Any:
+        """The future of a reply."""
         client = self._clients[service]
         self.expect(f"{service} service", client.service_is_ready)
-        reply = client.call_async(SERVICES[service].Request(**fields))
+        return client.call_async(SERVICES[service].Request(**fields))
+
+    def call(self, service: str, **fields: object) -> Any:
+        reply = self.ask(service, **fields)
         self.expect(
             f"answer from {service}",
             reply.done,
