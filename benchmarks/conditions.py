@@ -21,7 +21,8 @@ RUNS = [
     ("unfamiliar", "none", 1, True),
     ("grippers", "mixed", 1, False),
     ("both", "bias", 1, False),
-    ("usual", "mixed", 21, False),
+    ("usual", "bias", 21, False),
+    ("usual", "encoder", 21, False),
     ("drifts", "mixed", 1, False),
 ]
 

@@ -27,7 +27,7 @@ def evaluate(
     method: Annotated[str, typer.Option(help=METHOD_HELP)] = "",
     model: ModelPath = "",
     episodes: Annotated[int | None, typer.Option(min=1, max=100_000, help="Default: 100, or all of a file.")] = None,
-    trials: Annotated[int, typer.Option(min=1, max=100, help="Tries in an episode, for `within`.")] = 6,
+    trials: Annotated[int, typer.Option(min=0, max=100, help="Tries in an episode, for `within`; 0 skips it.")] = 6,
     encode: Annotated[int, typer.Option(min=0, max=100, help="Trials encoded before the `steady` one.")] = 1,
     condition: Annotated[str, typer.Option(help=CONDITION_HELP)] = "usual",
     seed: Seed = 0,
@@ -48,7 +48,7 @@ def evaluate(
     rows |= {f"{name}, unshifted": scores for name, scores in result.get("unshifted", {}).items()}
     lines = [
         f"{task}, shift {shift}, {result['episodes']} episodes, with 95% intervals",
-        f"{'':<20}{'steady':<28}{'recovery' if controls else '':<28}within 1 to {trials} trials",
+        f"{'':<20}{'steady':<28}{'recovery' if controls else '':<28}" + f"within 1 to {trials} trials" * bool(trials),
         *(_row(name, scores) for name, scores in rows.items()),
     ]
     if errors := result.get("error_degrees"):

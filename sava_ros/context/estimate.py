@@ -10,6 +10,7 @@ from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift
 
 NOTICEABLE, SIGNIFICANT = 0.0125, 3.0  # a share of `max_shift`, and standard deviations
+INTERVAL_90 = 1.645
 FAULTS = ("", "actuation bias", "encoder offset", "both")
 
 

@@ -77,7 +77,7 @@ def require_trained_range(causes: np.ndarray, spread: np.ndarray, robot: Robot) 
     if excess.max() > RANGE_MARGIN:
         joint, size = robot.joints[excess.argmax() % len(robot.joints)], causes[excess.argmax()]
         limit = joint.describe(joint.max_shift).lstrip("+")
-        advice = "check that the cameras see it as in training, then " * (excess.argmax() >= len(robot.joints))
+        advice = "check that the cameras see it as in training, then " if excess.argmax() >= len(robot.joints) else ""
         raise EvidenceError(
             f"{joint.name} is off by {joint.describe(size)}, beyond the {limit} that the model covers; "
             f"{advice}service the arm"

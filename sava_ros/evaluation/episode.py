@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sava_ros.context.estimate import Estimate
+from sava_ros.context.estimate import INTERVAL_90, Estimate
 from sava_ros.context.evidence import screened_evidence
 from sava_ros.context.fusion import Context, shift_token
 from sava_ros.context.memory import Memory
@@ -24,7 +24,6 @@ TRAINED_METHODS = ("grounded", "paper")
 CONTROLS = ("base", "no-token", "negated", "oracle", "direct")
 NEED_ESTIMATE = ("oracle", "direct")
 IGNORE_REPORTS = ("base", "no-token", "oracle")
-INTERVAL_90 = 1.645
 
 
 @dataclass(frozen=True)

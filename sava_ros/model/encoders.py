@@ -14,18 +14,19 @@ from sava_ros.model.trial_transformer import TrialTransformer, mlp
 SHIFT_GAIN = 2.0
 CORRECTION = 0.01
 REWEIGHTINGS = 8
-SQUEEZE_PENALTY = 10.0
-AGREEMENT_WIDTHS = (0.16, 0.08, 0.04, 0.02, 0.02, 0.02)  # shares of `max_shift`
+FREE_INTERVALS, LATE_PENALTY, SQUEEZE_PENALTY = (1, 4), 4.0, 10.0
+AGREEMENT_WIDTHS = (0.08, 0.04, 0.02, 0.02, 0.02, 0.02)  # shares of `max_shift`
 
 
 def _agreement(offers: Tensor, trust: Tensor) -> Tensor:
-    """Log weights that close in on the bias that most intervals offer. A jam's are off by degrees."""
-    penalty = torch.zeros_like(trust)
-    is_bias = torch.arange(trust.shape[-1], device=trust.device) < trust.shape[-1] // 2
-    for width in AGREEMENT_WIDTHS:
+    """Log weights that close in on one bias, from where a trial has got going and has not yet jammed."""
+    is_bias = torch.arange(trust.shape[2], device=trust.device) < trust.shape[2] // 2
+    number = torch.arange(trust.shape[1], device=trust.device)[:, None]
+    penalty = doubtful = LATE_PENALTY * ((number < FREE_INTERVALS[0]) | (number > FREE_INTERVALS[1]))
+    for step, width in enumerate(AGREEMENT_WIDTHS):
         centre = ((trust - penalty).softmax(1) * offers).sum(1, keepdim=True)
-        penalty = ((offers - centre) / width).square().log1p() * is_bias
-    return -penalty
+        penalty = ((offers - centre) / width).square().log1p() + doubtful * (step < len(AGREEMENT_WIDTHS) // 2)
+    return -penalty * is_bias
 
 
 class ContextEncoder(nn.Module):
@@ -107,6 +108,11 @@ class GroundedEncoder(ContextEncoder):
         lag, sag = fitted[..., 0].T
         self.lag[0][:] = lag
         self.judge.get_parameter("2.bias").view(4, -1)[2] = sag / CORRECTION
+
+    @torch.no_grad()
+    def widen(self, factors: Tensor) -> None:
+        """Multiply every spread that it gives from now on."""
+        self.doubt.get_parameter("2.bias").add_(factors.log().to(self.shared_error))
 
     def forward(self, trial: Intervals) -> tuple[Tensor, Tensor]:
         """The causes [batch, 2 * joints] and their standard deviation, with no prior applied."""

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sava_ros.context.estimate import INTERVAL_90
 from sava_ros.data.examples import read_example
 from sava_ros.model.devices import mixed_precision, to_tensor
 from sava_ros.model.intervals import Intervals, stack_intervals
@@ -100,7 +101,7 @@ def train_encoder(model: Model, data: EncoderData, recipe: Recipe, place: Workpl
 
 @torch.no_grad()
 def check_encoder(model: Model, data: EncoderData, place: Workplace) -> dict[str, float]:
-    """Measure held-out trials, and keep how much of its error a station repeats."""
+    """Measure held-out trials, calibrate the spread on them, and keep how much of its error a station repeats."""
     encoder, examples = model.grounded, Rollouts(data.held_out, model, place.features)
     true, count = examples.causes, len(data.held_out)
     if not data.held_out_are_rollouts:
@@ -110,6 +111,9 @@ def check_encoder(model: Model, data: EncoderData, place: Workplace) -> dict[str
     errors = causes - torch.from_numpy(true)
     encoder.shared_error[:] = UNKNOWN_SHARED_ERROR
     if data.held_out_are_rollouts and count >= STATIONS_TO_KNOW * ROLLOUTS_PER_STATION:
+        # So that a 90% interval covers 90% of the held-out biases, and of the offsets.
+        surprises = (errors / spread).abs().unflatten(1, (2, -1)).transpose(0, 1).flatten(1)
+        encoder.widen((surprises.quantile(0.9, dim=1) / INTERVAL_90).repeat_interleave(errors.shape[1] // 2))
         scores = (errors / spread).clamp(-3, 3).unflatten(0, (-1, ROLLOUTS_PER_STATION))
         encoder.shared_error[:] = ((scores[:, 0] * scores[:, 1]).mean(0) / scores.square().mean((0, 1))).clamp(
             0.05, 0.95

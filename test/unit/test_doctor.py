@@ -8,7 +8,7 @@ from command_line import sava
 from rigs import CONFIG
 from videos import write_video
 
-from sava_ros.control import pilot
+from sava_ros.control import planner
 from sava_ros.station import doctor
 from sava_ros.station.settings import read_arguments
 
@@ -68,7 +68,7 @@ def test_a_start_pose_in_the_table_and_another_robots_model_fail(tmp_path):
 
 
 def test_a_slow_model_and_a_full_disk_fail(tmp_path, monkeypatch):
-    monkeypatch.setattr(pilot, "infer", lambda *_: time.sleep(0.15))
+    monkeypatch.setattr(planner, "infer", lambda *_: time.sleep(0.15))
     monkeypatch.setattr(doctor, "LATENCY_SECONDS", 0.1)
     monkeypatch.setattr(doctor.shutil, "disk_usage", lambda _: SimpleNamespace(free=64e6))
     failed = failures(data_dir=str(tmp_path))

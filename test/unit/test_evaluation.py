@@ -32,12 +32,11 @@ def test_within_counts_first_successes():
     assert score([Outcome(first, False, None) for first in (0, 2, None, 0)], 3)["within"] == [0.5, 0.5, 0.75]
 
 
-@pytest.mark.parametrize("shift", ["bias", "encoder"])
-def test_the_shipped_model_recovers_through_its_token(tmp_path, shift):
+def test_the_shipped_model_recovers_through_its_token(tmp_path):
     arguments = [
         "eval",
         "--shift",
-        shift,
+        "mixed",
         "--episodes",
         6,
         "--trials",

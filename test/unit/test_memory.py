@@ -120,6 +120,9 @@ def test_a_shift_beyond_the_trained_range_calls_for_service(model, probed):
     worn = replace(probed[1], commands=probed[1].commands - np.eye(14)[8] * np.radians(14))
     with pytest.raises(EvidenceError, match=r"right_joint2 is off by \+1\d.*service the arm"):
         screened_evidence(model, worn)
+    misread = np.eye(14)[0] * np.radians(14)
+    with pytest.raises(EvidenceError, match=r"left_joint1 .* check that the cameras"):
+        screened_evidence(model, replace(probed[1], frame_states=probed[1].frame_states - misread))
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -78,3 +80,11 @@ def test_either_backbone_can_be_another(model, tmp_path, monkeypatch, role):
     frames, joints = np.zeros((1, 3, 64, 64, 3), np.uint8), np.zeros((6, 14))
     assert Policy(loaded).plan(frames[0], joints[0], joints[:2]).shape == (16, 14)
     assert encode_trial(loaded, Trial(joints, joints, frames, np.zeros(1, int), joints[:1])).value.shape == (28,)
+
+
+def test_a_model_of_version_1_opens_whole(model, tmp_path):
+    card = model.card.model_dump(mode="json", exclude={"held_out"})
+    card["statistics"] = {key: card["statistics"][key] for key in ("state_mean", "state_scale", "action_scale")}
+    del card["architecture"]["frame_size"], card["architecture"]["vlm_layers"]
+    save_file(load_file(SHIPPED), tmp_path / "old", {"format": "sava-model", "version": "1", "card": json.dumps(card)})
+    torch.testing.assert_close(load_model(tmp_path / "old").state_dict(), model.state_dict())

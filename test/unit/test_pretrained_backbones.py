@@ -45,8 +45,16 @@ def test_a_vlms_features_depend_on_the_instruction_and_on_their_own_frames_alone
     network = frozen_networks.open_network(folders[family], Architecture(), 3)
     features = network(frames, "lift")
     assert features.shape == (2, network.count, network.width) == network(frames, "say <image> and go on").shape
-    assert not torch.allclose(features[:, -1], network(frames, "drop")[:, -1])
+    assert not torch.allclose(features[:, network.tokens - 1], network(frames, "drop")[:, network.tokens - 1])
     torch.testing.assert_close(network(frames[1:], "lift"), features[1:], atol=0.1, rtol=0)
+
+
+@pytest.mark.parametrize("family", ["qwen", "smolvlm", "dinov3"])
+def test_the_grid_of_early_patches_keeps_their_places(folders, frames, family):
+    network, marked = frozen_networks.open_network(folders[family], Architecture(), 3), frames.clone()
+    marked[1, 2, 16:32, 32:48] = 255
+    change = (network(marked, "lift") - network(frames, "lift"))[1, network.tokens :].flatten()
+    assert change[: network._grid_values].view(48, -1).norm(dim=1).argmax() == 2 * 16 + 1 * 4 + 2
 
 
 def test_qwens_patches_are_those_of_its_own_image_processor(folders, frames):
