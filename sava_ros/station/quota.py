@@ -8,7 +8,10 @@ from sava_ros.station.ledger import Ledger
 
 def prune_bags(ledger: Ledger, quota_bytes: float, needed: Collection[int], last_considered: int) -> str:
     """Delete the oldest bags that nothing needs; their records stay. Returns a problem if that is not enough."""
-    sizes = {number: sum(file.stat().st_size for file in ledger.bag(number).iterdir()) for number in ledger.with_bags()}
+    # A hidden file is one that the recorder is about to rename.
+    sizes = {
+        number: sum(file.stat().st_size for file in ledger.bag(number).glob("[!.]*")) for number in ledger.with_bags()
+    }
     total = sum(sizes.values())
     for number in list(sizes)[:-1]:  # the newest may still be open
         if total <= quota_bytes:

@@ -95,9 +95,10 @@ def a_frozen_policy_camera_or_driver_holds_both_arms_for_good(operator):
     operator.start()
     operator.listen(1.0)
     report = operator.call("report_failure")
-    operator.expect("new token", lambda: list(operator.token.trial_ids) == [report.trial_id])
+    operator.expect("new token", lambda: operator.token.last_considered == report.trial_id)
+    assert "was left out" in operator.token.refusal  # these cameras show no robot
     with AnyReader([Path(report.bag)]) as bag:
-        assert bag.topics[f"{operator.namespace}/camera/ego/image_raw"].msgcount > 15
+        assert bag.topics[f"{operator.namespace}/camera/ego/image_raw/compressed"].msgcount > 15
 
 
 @scenario(lambda folder: emulated_station(folder, "marvin_wuji") | {"model": "none"})
