@@ -49,7 +49,7 @@ class Joint(Settings):
     def describe(self, value: float, spread: float | None = None) -> str:
         """In the units that people use."""
         scale, unit = (np.degrees(1), "°") if self.unit == "rad" else (1000, " mm")
-        return f"{scale * value:+.2f}{'' if spread is None else f' ± {scale * spread:.2f}'}{unit}"
+        return f"{scale * value:+.2f}{'' if spread is None else f' ± {max(scale * spread, 0.01):.2f}'}{unit}"
 
     @model_validator(mode="after")
     def _check_range(self) -> "Joint":

@@ -28,6 +28,7 @@ from sava_ros.station.validation import validate_station
 WATCH_SECONDS = 1.5
 LATENCY_SECONDS, MOST_CHUNKS = 2.0, 100
 TRIALS_OF_ROOM, USUAL_TRIAL_SECONDS = 10, 15.0
+JPEG_SHARE = 0.2  # of the raw size, for a detailed picture
 TRIAL_WRITE_BYTES = 2**26
 SHARED_MEMORY_BYTES = 400e6
 
@@ -44,7 +45,7 @@ def examine(settings: StationSettings, open_hands: bool) -> Iterator[Check]:
     cameras = list(settings.cameras.values()) or [CameraSettings(path="typical")] * len(robot.cameras)
     if settings.model != NO_MODEL:
         yield from _check_model(settings, robot, cameras)
-    yield from _check_disk(data_folder(settings, robot), cameras)
+    yield from _check_disk(data_folder(settings, robot), cameras, JPEG_SHARE if settings.record == "jpeg" else 1)
 
 
 def _check_device(settings: StationSettings, robot: Robot, part: Robot, open_it: bool) -> Iterator[Check]:
@@ -116,8 +117,8 @@ def _check_latency(path: Path, cameras: list[CameraSettings]) -> Check:
     return Check("latency", True, found)
 
 
-def _check_disk(folder: Path, cameras: list[CameraSettings]) -> Iterator[Check]:
-    needed = sum(camera.width * camera.height * 3 * camera.fps for camera in cameras)
+def _check_disk(folder: Path, cameras: list[CameraSettings], share: float) -> Iterator[Check]:
+    needed = share * sum(camera.width * camera.height * 3 * camera.fps for camera in cameras)
     existing = next(path for path in (folder, *folder.parents) if path.exists())
     try:
         room = shutil.disk_usage(existing).free / (needed * USUAL_TRIAL_SECONDS)
