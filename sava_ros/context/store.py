@@ -11,6 +11,7 @@ from sava_ros.context.memory import Change, Memory, Outcome, Reading
 from sava_ros.data.bags.reader import read_trial
 from sava_ros.errors import DataError
 from sava_ros.files import read_record, write_atomically
+from sava_ros.model.intervals import MAX_INTERVALS
 from sava_ros.model.model import Model
 from sava_ros.robot.description import Settings
 
@@ -75,7 +76,7 @@ class ContextStore:
     def _encode(self, trial_id: int) -> Evidence:
         card = self._model.card
         try:
-            trial = read_trial(self._bag_of(trial_id), card.robot, card.architecture.image_size)
+            trial = read_trial(self._bag_of(trial_id), card.robot, card.architecture.image_size, MAX_INTERVALS)
         except (FileNotFoundError, PermissionError) as error:
             raise DataError(f"cannot read {error.filename}: {error.strerror}") from error
         return screened_evidence(self._model, trial)

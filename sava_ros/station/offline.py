@@ -15,6 +15,7 @@ from sava_ros.data.mapping import BAG_MAPPING, Mapping, mapping_of_bag
 from sava_ros.data.plausibility import require_plausible
 from sava_ros.errors import DataError, EvidenceError, RefusedError
 from sava_ros.files import write_atomically
+from sava_ros.model.intervals import MAX_INTERVALS
 from sava_ros.model.model import Model
 from sava_ros.station.ledger import Ledger, TrialRecord
 
@@ -34,7 +35,7 @@ def encode_bags(model: Model, paths: list[Path], mapping: Mapping | None) -> lis
     for path in paths:
         own = mapping or mapping_of_bag(path, robot)
         try:
-            recording = read_bag(path, robot, own, model.card.architecture.image_size)
+            recording = read_bag(path, robot, own, model.card.architecture.image_size, most_frames=MAX_INTERVALS)
             require_plausible(recording.trial, robot, own)
             evidence = screened_evidence(model, recording.trial)
             if any(bag.evidence and np.array_equal(bag.evidence.value, evidence.value) for bag in encoded):

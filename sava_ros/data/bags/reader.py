@@ -50,12 +50,19 @@ def images_in(path: Path, robot: Robot, mapping: Mapping) -> Iterator[tuple[str,
                 yield role.owner, moment_of(message), message
 
 
-def read_trial(path: Path, robot: Robot, image_size: int) -> Trial:
+def read_trial(path: Path, robot: Robot, image_size: int, most_frames: int | None = None) -> Trial:
     """Outcome and labels are never read."""
-    return read_bag(path, robot, mapping_of_bag(path, robot), image_size).trial
+    return read_bag(path, robot, mapping_of_bag(path, robot), image_size, most_frames=most_frames).trial
 
 
-def read_bag(path: Path, robot: Robot, mapping: Mapping, image_size: int, frame_hz: float = FRAME_HZ) -> Recording:
+def read_bag(
+    path: Path,
+    robot: Robot,
+    mapping: Mapping,
+    image_size: int,
+    frame_hz: float = FRAME_HZ,
+    most_frames: int | None = None,
+) -> Recording:
     """The span from the first command to the last. An `image_size` of 0 leaves the frames out."""
     bag, roles, spool = Bag(path), TopicRoles(robot, mapping), FrameSpool()
     joints = {
@@ -81,6 +88,9 @@ def read_bag(path: Path, robot: Robot, mapping: Mapping, image_size: int, frame_
     start, end = max(rows[0, 0] for rows in streams.values()), min(rows[-1, 0] for rows in streams.values())
     _require_no_gap(streams, start, end)
     exposed, places = _frames_together(list(images.values()), start, end)
+    if most_frames and len(places) > most_frames:
+        chosen = np.linspace(0, len(places) - 1, most_frames).round().astype(int)
+        exposed, places = exposed[chosen], [places[index] for index in chosen]
     times = np.arange(0, end - start, 1 / ACTION_HZ) + start
 
     def positions(kind: str, moments: np.ndarray) -> np.ndarray:
