@@ -63,6 +63,10 @@ class Memory(Settings):
     def context(self, model: Model) -> Context:
         return build_context(model, list(self.trials(model).values()))
 
+    def shares(self, model: Model) -> dict[int, float]:
+        """How much of the context rests on each trial."""
+        return dict(zip(self.trials(model), self.context(model).shares.tolist(), strict=True))
+
     def after_trial(self, model: Model, trial: int, outcome: Outcome, evidence: Evidence) -> Self:
         """A success counts only if it shows that the robot has changed. If frozen, that raises the alert."""
         added = self._with(Change(action="add", trial=trial, readings={model.identity: Reading.of(evidence)}))
@@ -104,7 +108,7 @@ class Memory(Settings):
         """Old changes go once nothing rests on them, so that their bags can go too."""
         if len(self.changes) <= CHANGES_KEPT:
             return self
-        shares = dict(zip(self.trials(model), self.context(model).shares, strict=True))
+        shares = self.shares(model)
         needed = (
             at
             for at, change in enumerate(self.changes)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sava_ros.control.slew import LONGEST_TICK, Slew
+from sava_ros.control.source import Source
 from sava_ros.control.timeline import Timeline
 from sava_ros.data.trial import ACTION_HZ
 from sava_ros.model.card import Architecture
@@ -22,7 +23,7 @@ class ChunkRequest:
     asked_at: float
 
 
-class Controller:
+class Controller(Source):
     """Serves one trial. Once it holds, it repeats its last command for good."""
 
     def __init__(self, robot: Robot, architecture: Architecture, start: np.ndarray) -> None:
@@ -32,11 +33,6 @@ class Controller:
         self._pending: ChunkRequest | None = None
         self._next_step = 0
         self._ticked_at: float | None = None
-        self.latency = 0.0
-        self.held_because = ""
-
-    def hold(self, reason: str) -> None:
-        self.held_because = self.held_because or reason
 
     def request(self, now: float) -> ChunkRequest | None:
         """What to infer now, if a chunk is due."""

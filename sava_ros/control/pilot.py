@@ -1,11 +1,11 @@
 """Begins, watches and ends a trial's commands, whatever makes them."""
 
 from collections.abc import Callable
-from typing import Protocol
 
 import numpy as np
 
 from sava_ros.control.inputs import Inputs
+from sava_ros.control.source import Source
 from sava_ros.robot.description import Robot
 
 # Of a joint's `max_shift`: beyond this, something else has moved the arm since we held it.
@@ -13,17 +13,6 @@ MOVED = 0.1
 SETTLING_SECONDS = 0.2
 # The recorder ends a trial at its time limit. This is the backstop.
 GRACE_SECONDS = 0.5
-
-
-class Source(Protocol):
-    """One trial's commands. Once it holds, it repeats the last for good."""
-
-    latency: float
-    held_because: str
-
-    def hold(self, reason: str) -> None: ...
-
-    def tick(self, now: float) -> np.ndarray | None: ...
 
 
 class Pilot:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sava_ros.control.slew import LONGEST_TICK, Slew
+from sava_ros.control.source import Source
 from sava_ros.control.timeline import Timeline
 from sava_ros.data.trial import ACTION_HZ
 from sava_ros.robot.description import Robot
@@ -20,21 +21,15 @@ def probe_actions(robot: Robot, start: np.ndarray) -> np.ndarray:
     return np.asarray(start + swing * robot.vector("max_shift"))
 
 
-class Probe:
+class Probe(Source):
     """Only around the pose where demonstrations began is there known to be room, so elsewhere it never moves."""
-
-    latency = 0.0
 
     def __init__(self, robot: Robot, usual_start: tuple[float, ...], start: np.ndarray) -> None:
         self._slew, self._timeline = Slew(robot, start), Timeline(probe_actions(robot, start))
         self._ticked_at: float | None = None
-        self.held_because = ""
         away = abs(start - (usual_start or start)) / robot.vector("max_shift") * robot.arm_joints
         if away.max() > FARTHEST_START:
             self.hold(f"{robot.joint_names[away.argmax()]} is too far from the start pose to probe; go there first")
-
-    def hold(self, reason: str) -> None:
-        self.held_because = self.held_because or reason
 
     def tick(self, now: float) -> np.ndarray | None:
         if self.held_because:

@@ -3,24 +3,19 @@
 import numpy as np
 
 from sava_ros.control.slew import Slew
+from sava_ros.control.source import Source
 from sava_ros.robot.description import Robot
 
 SILENCE_SECONDS = 0.5
 
 
-class Relay:
+class Relay(Source):
     """Serves one trial, so a command from before its start is never obeyed."""
-
-    latency = 0.0
 
     def __init__(self, robot: Robot, correction: np.ndarray, start: np.ndarray) -> None:
         self._robot, self._correction, self._slew = robot, correction, Slew(robot, start)
         self._target, self._ticked_at = self._slew.command.copy(), float("inf")
         self._heard_at: dict[str, float] = {}
-        self.held_because = ""
-
-    def hold(self, reason: str) -> None:
-        self.held_because = self.held_because or reason
 
     def take(self, group: str, positions: np.ndarray, now: float) -> None:
         span = self._robot.span_of(group)

@@ -31,5 +31,10 @@ class Recording:
     losses: list[str] = field(default_factory=list)
 
 
+def spread_evenly(count: int, most: int) -> np.ndarray:
+    """At most `most` of the numbers below `count`, with the first and the last among them."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
 def resample(times: np.ndarray, rows: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     return np.column_stack([np.interp(wanted, times, column) for column in rows.T])

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from sava_ros.data.trial import STEPS_PER_FRAME, Trial
+from sava_ros.data.trial import STEPS_PER_FRAME, Trial, spread_evenly
 from sava_ros.errors import DataError
 from sava_ros.model.devices import to_tensor
 
@@ -34,7 +34,7 @@ def cut_intervals(trial: Trial, tokens_of: Callable[[np.ndarray], Tensor]) -> In
         raise DataError("the trial is too short to tell anything")
     if len(whole) > 1:  # demonstrations may have more frames than a trial
         whole = whole[:: max(1, round(STEPS_PER_FRAME / max(np.median(np.diff(trial.frame_steps)), 1)))]
-    kept = whole[np.linspace(0, len(whole) - 1, min(len(whole), MAX_INTERVALS)).round().astype(int)]
+    kept = whole[spread_evenly(len(whole), MAX_INTERVALS)]
     steps = trial.frame_steps[kept, None] + np.arange(STEPS_PER_FRAME)
     arrays = trial.frame_states[kept], trial.states[steps], trial.commands[steps], steps[:, 0] / STEPS_PER_FRAME
     tokens = tokens_of(kept)

@@ -106,7 +106,7 @@ class EncoderNode(StationNode):
 
     def _on_describe(self, request: DescribeContext.Request, response: Any) -> Any:
         memory, count = self._store.memory, min(request.history, MOST_HISTORY)
-        shares = dict(zip(memory.trials(self._model), memory.context(self._model).shares.tolist(), strict=True))
+        shares = memory.shares(self._model)
         entries = self._store.history.entries(MOST_HISTORY)
         described = {trial: TrialEvidence(trial_id=trial) for trial in shares}
         for age, entry in enumerate(reversed(entries)):

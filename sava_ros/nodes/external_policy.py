@@ -6,8 +6,8 @@ import numpy as np
 from sensor_msgs.msg import JointState
 
 from sava_ros.control.inputs import Inputs
-from sava_ros.control.pilot import Source
 from sava_ros.control.relay import Relay
+from sava_ros.control.source import Source
 from sava_ros.data.joints import mentions_any, positions_by_name
 from sava_ros.errors import DataError
 from sava_ros.msg import ContextToken

@@ -12,9 +12,10 @@ from sensor_msgs.msg import JointState
 
 from sava_ros.control.injection import TELEOPERATED, Injection
 from sava_ros.control.inputs import Inputs
-from sava_ros.control.pilot import Pilot, Source
+from sava_ros.control.pilot import Pilot
 from sava_ros.control.planner import LiveController, Planner
 from sava_ros.control.probe import PROBE, Probe
+from sava_ros.control.source import Source
 from sava_ros.errors import RefusedError
 from sava_ros.model.card_file import require_robot
 from sava_ros.model.model_file import load_model

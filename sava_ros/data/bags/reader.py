@@ -20,7 +20,7 @@ from sava_ros.data.frame_spool import FrameSpool
 from sava_ros.data.images import decode_image, shrink_views
 from sava_ros.data.joints import SIMULATED
 from sava_ros.data.mapping import Mapping, mapping_of_bag
-from sava_ros.data.trial import ACTION_HZ, FRAME_HZ, Recording, Trial, resample
+from sava_ros.data.trial import ACTION_HZ, FRAME_HZ, Recording, Trial, resample, spread_evenly
 from sava_ros.errors import DataError
 from sava_ros.robot.description import Robot
 
@@ -88,8 +88,8 @@ def read_bag(
     start, end = max(rows[0, 0] for rows in streams.values()), min(rows[-1, 0] for rows in streams.values())
     _require_no_gap(streams, start, end)
     exposed, places = _frames_together(list(images.values()), start, end)
-    if most_frames and len(places) > most_frames:
-        chosen = np.linspace(0, len(places) - 1, most_frames).round().astype(int)
+    if most_frames:
+        chosen = spread_evenly(len(places), most_frames)
         exposed, places = exposed[chosen], [places[index] for index in chosen]
     times = np.arange(0, end - start, 1 / ACTION_HZ) + start
 
