@@ -9,35 +9,37 @@ from sava_ros.evaluation.evaluate import evaluate
 from sava_ros.model.card_file import find_model, read_card
 
 # The condition, the shift, the trials encoded, and whether the base policy is scored too.
-RUNS = [
-    ("usual", "none", 0, True),
-    ("probe", "mixed", 1, True),
-    ("usual", "mixed", 3, False),
-    ("corrupt", "mixed", 3, False),
-    ("changes", "mixed", 3, False),
-    ("vanishes", "mixed", 3, False),
-    ("knocked", "mixed", 2, True),
-    ("unfamiliar", "mixed", 1, True),
-    ("unfamiliar", "none", 1, True),
-    ("grippers", "mixed", 1, False),
-    ("both", "bias", 1, False),
-    ("usual", "bias", 21, False),
-    ("usual", "encoder", 21, False),
-    ("drifts", "mixed", 1, False),
-]
+RUNS = {
+    "unshifted": ("usual", "none", 0, True),
+    "probe": ("probe", "mixed", 1, True),
+    "clean": ("usual", "mixed", 3, False),
+    "corrupt": ("corrupt", "mixed", 3, False),
+    "changes": ("changes", "mixed", 3, False),
+    "vanishes": ("vanishes", "mixed", 3, False),
+    "knocked": ("knocked", "mixed", 2, True),
+    "unfamiliar": ("unfamiliar", "mixed", 1, True),
+    "unfamiliar-unshifted": ("unfamiliar", "none", 1, True),
+    "reports-bias": ("usual", "bias", 21, False),
+    "reports-encoder": ("usual", "encoder", 21, False),
+    "drifts": ("drifts", "mixed", 1, False),
+    "grippers": ("grippers", "mixed", 1, False),
+    "both": ("both", "bias", 1, False),
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", nargs="+", choices=RUNS, default=list(RUNS))
     parser.add_argument("--model", default="")
     parser.add_argument("--episodes", type=int, default=400)
-    parser.add_argument("--long-episodes", type=int, default=400, help="for those of over 20 trials")
-    parser.add_argument("--seed", type=int, default=2028)
+    parser.add_argument("--seed", type=int, default=2029)
     options = parser.parse_args()
     model = find_model(options.model, "corn")
-    for condition, shift, encode, with_base in RUNS:
-        episodes = options.long_episodes if encode > 20 or condition == "drifts" else options.episodes
-        for method in [read_card(model).method, *["base"] * with_base]:
+    trained = read_card(model).method
+    for name in options.only:
+        condition, shift, encode, with_base = RUNS[name]
+        # Both methods start from one base policy.
+        for method in [trained, *["base"] * (with_base and trained == "grounded")]:
             protocol = Protocol("corn", model, method, 0, encode, options.seed, condition=condition)
-            scored = evaluate(protocol, shift, episodes, False, options.folder)
-            print(json.dumps({key: scored[key] for key in scored if key not in ("task", "within")}), flush=True)
+            scored = evaluate(protocol, shift, options.episodes, False, options.folder)
+            print(json.dumps({"name": name} | scored), flush=True)

@@ -21,11 +21,12 @@ options = parser.parse_args()
 model, simulation = load_model(find_model(options.model, "corn")), Simulation("corn")
 calibrated = Shift.zero(simulation.robot)
 for instruction in (model.card.instruction, model.card.recipe["idle_instruction"]):
-    successes, travels = 0, []
+    policy, successes, travels = Policy(model, instruction=instruction), 0, []
     for scene in range(options.scenes):
         simulation.reset(scene_stream(2027, scene, 0), calibrated)
         tape = Tape(simulation, model.card.architecture.image_size)
-        successes += run_policy(simulation, tape, Policy(model, seed=scene, instruction=instruction), calibrated)
+        policy.seed(scene)
+        successes += run_policy(simulation, tape, policy, calibrated)
         travels.append(np.degrees(np.ptp(tape.trial().states[:, simulation.robot.revolute], axis=0).max()))
     travel = np.percentile(travels, [0, 50, 100]).round(1).tolist()
     print(json.dumps({"instruction": instruction, "successes": successes, "joint_travel_degrees_min_p50_max": travel}))

@@ -15,8 +15,7 @@ from sava_ros.evaluation.episode import Protocol
 from sava_ros.evaluation.evaluate import evaluate
 from sava_ros.evaluation.rollout import run_policy
 from sava_ros.evaluation.tape import Tape
-from sava_ros.evaluation.workers import shared_model
-from sava_ros.model.policy import Policy
+from sava_ros.evaluation.workers import shared_model, shared_policy
 from sava_ros.robot.shift import Shift, draw_shift
 from sava_ros.sim.simulation import shared_simulation
 from sava_ros.training.collect import collect
@@ -29,7 +28,8 @@ def roll_out(model_path, index):
     shift = draw_shift("mixed", np.radians(3) * simulation.robot.revolute, np.random.default_rng([0, index // 2, 0, 4]))
     simulation.reset(np.random.default_rng([0, index, 0, 5]), shift)
     tape = Tape(simulation, model.card.architecture.image_size)
-    run_policy(simulation, tape, Policy(model, seed=index), Shift.zero(simulation.robot))
+    (policy := shared_policy(model_path, False)).seed(index)
+    run_policy(simulation, tape, policy, Shift.zero(simulation.robot))
     return Example(tape.trial(), shift, tape.trial().commands)
 
 

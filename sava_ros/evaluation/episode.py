@@ -14,8 +14,7 @@ from sava_ros.errors import DataError
 from sava_ros.evaluation.hardship import Condition, Hardship
 from sava_ros.evaluation.rollout import run_policy
 from sava_ros.evaluation.tape import Tape
-from sava_ros.evaluation.workers import shared_model
-from sava_ros.model.policy import Policy
+from sava_ros.evaluation.workers import shared_model, shared_policy
 from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift
 from sava_ros.sim.simulation import scene_stream, shared_simulation
@@ -57,7 +56,8 @@ def _accuracy(estimate: Estimate, true: np.ndarray, robot: Robot) -> list[float]
 
 def _attempt(protocol: Protocol, tape: Tape, context: Context, shift: Shift, seed: int) -> bool:
     simulation, model, method = shared_simulation(protocol.task), shared_model(protocol.model), protocol.method
-    policy = Policy(model, base=method in ("base", "direct"), seed=seed, instruction=protocol.instruction)
+    policy = shared_policy(protocol.model, method in ("base", "direct"), protocol.instruction)
+    policy.seed(seed)
     if method == "direct" and context.estimate:
         return run_policy(simulation, tape, policy, context.estimate.shift)
     token = shift_token(model, shift.causes) if method == "oracle" else context.token

@@ -1,6 +1,7 @@
 """Drives the simulator in lockstep, and keeps what a recorder would."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,12 @@ from sava_ros.safety.follower import Follower
 from sava_ros.sim.simulation import Simulation
 
 
+class Exposure(NamedTuple):
+    tick: int
+    views: np.ndarray
+    reading: np.ndarray
+
+
 class Tape:
     """Steps the simulator through a driver's limits, keeping readings and commands at the action rate."""
 
@@ -19,8 +26,8 @@ class Tape:
         self._first_frame = first_frame
         self._states: list[np.ndarray] = []
         self._commands: list[np.ndarray] = []
-        self._frames: dict[int, np.ndarray] = {}
-        self._views: tuple[int, np.ndarray] | None = None
+        self._frames: dict[int, Exposure] = {}
+        self._newest: Exposure | None = None
         self.ticks = 0
         self._waited = 0
         self._follower = Follower(simulation.robot.joints, simulation.held)
@@ -30,12 +37,13 @@ class Tape:
         return self.ticks / COMMAND_HZ
 
     def views(self) -> np.ndarray:
-        return shrink_views(self._exposure(), self._image_size)
+        return shrink_views(self._exposure(age=0).views, self._image_size)
 
-    def _exposure(self) -> np.ndarray:
-        if self._views is None or self._views[0] != self.ticks:
-            self._views = self.ticks, self._simulation.render()
-        return self._views[1]
+    def _exposure(self, age: int) -> Exposure:
+        """At most `age` ticks old. Rendering is a trial's largest cost, so the policy and the recording share one."""
+        if self._newest is None or self.ticks - self._newest.tick > age:
+            self._newest = Exposure(self.ticks, self._simulation.render(), self._simulation.read())
+        return self._newest
 
     def wait(self) -> None:
         """A tick before the first command. A recording starts with that command."""
@@ -49,7 +57,7 @@ class Tape:
             self._states.append(self._simulation.read())
             self._commands.append(command)
             if step % STEPS_PER_FRAME == self._first_frame:
-                self._frames[step] = shrink_views(map(as_recorded, self._exposure()), self._image_size)
+                self._frames[step] = self._exposure(age=1)
         self._simulation.step(self._follower.take(self._follower.stride_towards(command)))
         self.ticks += 1
 
@@ -61,5 +69,7 @@ class Tape:
             start = action
 
     def trial(self) -> Trial:
-        states, steps = np.array(self._states), np.array(list(self._frames))
-        return Trial(states, np.array(self._commands), np.stack(list(self._frames.values())), steps, states[steps])
+        _, views, readings = zip(*self._frames.values(), strict=True)
+        frames = np.stack([shrink_views(map(as_recorded, frame), self._image_size) for frame in views])
+        steps = np.array(list(self._frames))
+        return Trial(np.array(self._states), np.array(self._commands), frames, steps, np.array(readings))

@@ -16,6 +16,7 @@ import torch
 from sava_ros import cluster
 from sava_ros.model.model import Model
 from sava_ros.model.model_file import load_model
+from sava_ros.model.policy import Policy
 from sava_ros.progress import progress
 
 Job = TypeVar("Job")
@@ -51,3 +52,8 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], title: str) 
 @cache
 def shared_model(path: Path) -> Model:
     return load_model(path)
+
+
+@cache
+def shared_policy(path: Path, base: bool, instruction: str = "") -> Policy:
+    return Policy(shared_model(path), base, instruction)

@@ -39,7 +39,7 @@ class Block(nn.Module):
         shift, scale, gate, mlp_shift, mlp_scale, mlp_gate = signals
         qkv = self.qkv(_modulate(hidden, shift, scale)).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
         keys, values = torch.cat([qkv[1:], memory], dim=3)
-        weights = (qkv[0] @ keys.mT * keys.shape[-1] ** -0.5).softmax(-1)
+        weights = (qkv[0] @ keys.transpose(-1, -2) * keys.shape[-1] ** -0.5).softmax(-1)
         hidden = torch.addcmul(hidden, gate, self.mix((weights @ values).transpose(1, 2).flatten(2)))
         update = self.down(functional.silu(self.up(_modulate(hidden, mlp_shift, mlp_scale))))
         return torch.addcmul(hidden, mlp_gate, update)

@@ -50,22 +50,17 @@ def flow_loss(
     return (error.square() * free).sum() / (free.sum() * chunk.shape[-1])
 
 
-def modulation_table(dit: DiT, token: Tensor, architecture: Architecture) -> list[list[list[Tensor]]]:
-    """All that depends only on the token and the flow time, by prefix length and flow step."""
-    *steps, clean = dit.modulation(torch.linspace(0, 1, architecture.flow_steps + 1, device=token.device), token)[
-        :, None
-    ]
-    masks = _is_free(torch.arange(architecture.max_prefix + 1, device=token.device), architecture.chunk)
-    return [[_for_each_action(step, clean, free[None]) for step in steps] for free in masks]
+def modulation_table(dit: DiT, token: Tensor, architecture: Architecture) -> Tensor:
+    """All that depends only on the token: [flow times, signals, width], from 0 to 1."""
+    return dit.modulation(torch.linspace(0, 1, architecture.flow_steps + 1, device=token.device), token)
 
 
-def sample(
-    dit: DiT, observation: Observation, modulations: list[list[Tensor]], chunk: Tensor, prefix: Tensor, noise: Tensor
-) -> Tensor:
+def sample(dit: DiT, observation: Observation, table: Tensor, chunk: Tensor, prefix: Tensor, noise: Tensor) -> Tensor:
     """Euler integration from `noise`. The first `prefix` actions of `chunk` come back unchanged."""
-    free, steps = _is_free(prefix, chunk.shape[1]), len(modulations)
+    free, steps = _is_free(prefix, chunk.shape[1]), len(table) - 1
     noisy = noise
-    for time, modulation in zip(torch.arange(steps, device=noise.device) / steps, modulations, strict=True):
+    for step, time in enumerate(torch.arange(steps, device=noise.device) / steps):
+        modulation = table[torch.where(free[..., 0], step, steps)].unbind(2)
         clean = dit(noisy * (time * free), modulation, observation)
         noisy = noisy + velocity(clean, noisy, time, steps) / steps
     return torch.where(free, noisy, chunk)

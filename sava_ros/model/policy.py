@@ -2,44 +2,70 @@
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from sava_ros.errors import ModelError
 from sava_ros.model import flow
 from sava_ros.model.card_file import require_instruction
 from sava_ros.model.devices import to_tensor
+from sava_ros.model.dit import DiT
 from sava_ros.model.model import Model
+from sava_ros.model.runtimes import quickest_runtime
+
+
+class ChunkNetwork(nn.Module):
+    """All the trained arithmetic of one chunk. The token and the prefix's length are inputs, so neither rebuilds it."""
+
+    def __init__(self, model: Model, dit: DiT) -> None:
+        super().__init__()
+        self.units, self.backbone, self.dit = model.normalizer, model.backbone, dit
+
+    def forward(
+        self, prepared: Tensor, state: Tensor, committed: Tensor, prefix: Tensor, noise: Tensor, table: Tensor
+    ) -> Tensor:
+        chunk = self.units.actions(committed, state)
+        observation = self.dit.observe(self.backbone(prepared), self.units.state(state), chunk, prefix)
+        return self.units.absolute_actions(flow.sample(self.dit, observation, table, chunk, prefix, noise), state)
 
 
 class Policy:
-    def __init__(self, model: Model, base: bool = False, seed: int = 0, instruction: str = "") -> None:
+    """Takes a second or so to make. Keep it from trial to trial."""
+
+    def __init__(self, model: Model, base: bool = False, instruction: str = "") -> None:
         require_instruction(model.card, instruction)
         self._instruction, self._device = instruction or model.card.instruction, model.device
-        self._model, self._dit = model, model.base if base else model.adapted
-        self.architecture = model.card.architecture
-        self._noise = torch.Generator().manual_seed(seed)
+        self._backbone, self._dit = model.backbone, model.base if base else model.adapted
+        self.architecture, self._noise = model.card.architecture, torch.Generator()
         self.set_token(np.zeros(self.architecture.width))
+        size, robot = self.architecture.image_size, model.card.robot
+        views, pose = np.zeros((len(robot.cameras), size, size, 3), np.uint8), np.zeros(len(robot.joints))
+        example = self._inputs(self._prepare(views), pose, pose[None])
+        self._run = quickest_runtime(ChunkNetwork(model, self._dit), example)
+        self.seed(0)
 
-    @torch.inference_mode()
+    def seed(self, seed: int) -> None:
+        self._noise.manual_seed(seed)
+
+    @torch.no_grad()
     def set_token(self, token: np.ndarray) -> None:
         """The token's whole cost is paid here, once."""
         if token.shape != (self.architecture.width,) or not np.isfinite(token).all():
             raise ModelError(f"a token must be {self.architecture.width} finite numbers")
         self._table = flow.modulation_table(self._dit, to_tensor(np.array(token), self._device), self.architecture)
 
-    @torch.inference_mode()
     def plan(self, views: np.ndarray, reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
         """[chunk, joints], beginning with the `committed` actions."""
-        tokens = self._model.backbone.see(to_tensor(views[None], self._device), self._instruction)
-        return self.plan_from(tokens, reading, committed)
+        return self.plan_from(self._prepare(views), reading, committed)
 
-    @torch.inference_mode()
-    def plan_from(self, tokens: Tensor, reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
-        units, state = self._model.normalizer, to_tensor(reading[None], self._device)
-        chunk = state.new_zeros(1, self.architecture.chunk, len(reading))
-        chunk[:, : len(committed)] = units.actions(to_tensor(committed, self._device), state)
-        prefix = torch.tensor([len(committed)], device=self._device)
-        observation = self._dit.observe(tokens, units.state(state), chunk, prefix)
-        noise = torch.randn(chunk.shape, generator=self._noise).to(self._device)
-        actions = flow.sample(self._dit, observation, self._table[len(committed)], chunk, prefix, noise)
-        return units.absolute_actions(actions, state)[0].cpu().double().numpy()
+    def plan_from(self, prepared: Tensor, reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
+        return self._run(self._inputs(prepared, reading, committed))[0].astype(float)
+
+    @torch.no_grad()
+    def _prepare(self, views: np.ndarray) -> Tensor:
+        return self._backbone.prepare(to_tensor(views[None], self._device), self._instruction)
+
+    def _inputs(self, prepared: Tensor, reading: np.ndarray, committed: np.ndarray) -> list[Tensor]:
+        padded = np.zeros((1, self.architecture.chunk, len(reading)), np.float32)
+        padded[0, : len(committed)] = committed
+        arrays = (to_tensor(array, self._device) for array in (reading[None], padded, np.array([len(committed)])))
+        return [prepared, *arrays, torch.randn(padded.shape, generator=self._noise).to(self._device), self._table]

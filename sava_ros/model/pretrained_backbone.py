@@ -45,7 +45,7 @@ class PretrainedBackbone(Backbone):
 
     def forward(self, prepared: Tensor) -> Tensor:
         features = ((prepared - self.mean) / self.spread).clamp_(-OUTLIER, OUTLIER)
-        projected = features.transpose(0, 1) @ self.project.unflatten(0, (len(self.mean), -1)).mT
+        projected = features.transpose(0, 1) @ self.project.unflatten(0, (len(self.mean), -1)).transpose(1, 2)
         joined = projected.transpose(0, 1).flatten(1)
         summary = self.direct(joined) + self.refine(joined)
         return torch.cat([features[:, : self.frozen.tokens] + self.places, summary[:, None]], dim=1)

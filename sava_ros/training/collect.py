@@ -15,8 +15,7 @@ from sava_ros.data.examples import Example, write_example
 from sava_ros.data.trial import ACTION_HZ, STEPS_PER_FRAME
 from sava_ros.evaluation.rollout import run_policy
 from sava_ros.evaluation.tape import Tape
-from sava_ros.evaluation.workers import in_parallel, shared_model
-from sava_ros.model.policy import Policy
+from sava_ros.evaluation.workers import in_parallel, shared_model, shared_policy
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import Shift, draw_training_shifts
 from sava_ros.sim.appearance import Conditions
@@ -83,10 +82,12 @@ def roll_out(recipe: Recipe, model_path: Path, index: int) -> Example:
     if driver == "probe":
         tape.play(probe_actions(simulation.robot, held), held)
     else:
-        policy = Policy(model, base=driver == "base", seed=index)
+        policy, token = shared_policy(model_path, driver == "base"), np.zeros(recipe.architecture.width)
         if driver == "adapted":
             error = rng.normal(0, rng.choice([0.01, 0.05, 0.2]), (2, 1)) * simulation.robot.vector("max_shift")
-            policy.set_token(shift_token(model, shift.causes + error.ravel() * rng.normal(size=error.size)))
+            token = shift_token(model, shift.causes + error.ravel() * rng.normal(size=error.size))
+        policy.seed(index)
+        policy.set_token(token)
         run_policy(simulation, tape, policy, Shift.zero(simulation.robot))
     trial = tape.trial()
     return Example(trial, shift, trial.commands)

@@ -109,7 +109,7 @@ def check_policy(model: Model, unseen: Demonstrations, place: Workplace) -> dict
     prefix, errors = min(USUAL_PREFIX, model.card.architecture.max_prefix), []
     for frame in np.linspace(0, len(frames) - 1, min(len(frames), MOST_CHECKED_FRAMES)).astype(int):
         state, true = unseen.moment(frame)
-        planned = policy.plan_from(model.backbone(frames[np.array([frame])]), state, true[:prefix])
+        planned = policy.plan_from(frames[np.array([frame])], state, true[:prefix])
         errors.append(
             [(guess - true)[prefix:, model.card.robot.arm_joints] for guess in (planned, state, true[prefix - 1])]
         )

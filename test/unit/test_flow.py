@@ -1,9 +1,13 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
 
 from sava_ros.errors import ModelError
-from sava_ros.model import flow
+from sava_ros.model import flow, runtimes
 from sava_ros.model.card import Architecture
 from sava_ros.model.dit import DiT
 from sava_ros.model.policy import Policy
@@ -54,7 +58,7 @@ def test_equation_5_covers_the_actions_after_the_prefix(dit):
 def test_euler_steps_arrive_at_the_actions_and_keep_the_prefix(dit):
     actions, noise, committed = torch.randn(3, 1, 16, JOINTS)
     table = flow.modulation_table(dit, torch.zeros(32), ARCHITECTURE)
-    chunk = flow.sample(Knows(dit, actions), None, table[5], committed, torch.tensor([5]), noise)
+    chunk = flow.sample(Knows(dit, actions), None, table, committed, torch.tensor([5]), noise)
     assert torch.equal(chunk[:, :5], committed[:, :5])
     torch.testing.assert_close(chunk[:, 5:], actions[:, 5:])
 
@@ -75,9 +79,12 @@ def test_adaln_zero_starts_every_block_as_the_identity(rng):
 
 
 def test_the_cached_table_gives_each_action_its_own_flow_time(dit):
-    token = torch.randn(32)
-    cached = torch.stack(flow.modulation_table(dit, token, ARCHITECTURE)[3][2], dim=2)[0]
-    torch.testing.assert_close(cached, dit.modulation(torch.tensor([1.0] * 3 + [0.5] * 13), token))
+    token, chunk, given = torch.randn(32), torch.zeros(1, 16, JOINTS), []
+    table = flow.modulation_table(dit, token, ARCHITECTURE)
+    flow.sample(lambda _, signals, __: given.append(signals) or chunk, None, table, chunk, torch.tensor([3]), chunk)
+    torch.testing.assert_close(
+        torch.stack(given[2], dim=2)[0], dit.modulation(torch.tensor([1.0] * 3 + [0.5] * 13), token)
+    )
 
 
 @pytest.mark.parametrize("length", [0, 1, 8])
@@ -85,7 +92,7 @@ def test_what_pads_a_prefix_is_never_read(dit, length):
     chunk, noise = torch.randn(2, 1, 16, JOINTS)
     padded, prefix = chunk.clone(), torch.tensor([length])
     padded[:, length:] = torch.nan
-    table = flow.modulation_table(dit, torch.zeros(32), ARCHITECTURE)[length]
+    table = flow.modulation_table(dit, torch.zeros(32), ARCHITECTURE)
     assert torch.equal(*(flow.sample(dit, observe(dit, c, prefix), table, c, prefix, noise) for c in (chunk, padded)))
 
 
@@ -93,3 +100,25 @@ def test_what_pads_a_prefix_is_never_read(dit, length):
 def test_a_malformed_token_is_refused(model, token):
     with pytest.raises(ModelError, match="128 finite"):
         Policy(model).set_token(token)
+
+
+@pytest.mark.parametrize("length", [0, 3, 8])
+def test_the_quick_runtime_plans_what_torch_does_for_any_token_and_prefix(model, rng, monkeypatch, length):
+    quick = Policy(model)
+    monkeypatch.setattr(runtimes, "MOST_ONNX_PARAMETERS", 0)
+    plain, token = Policy(model), rng.normal(0, 0.3, 128)
+    reading = np.array(model.card.statistics.start)
+    seen = rng.integers(256, size=(3, 64, 64, 3), dtype=np.uint8), reading, reading + rng.normal(0, 0.01, (length, 14))
+    for policy in (quick, plain):
+        policy.set_token(token)
+    np.testing.assert_allclose(quick.plan(*seen), plain.plan(*seen), atol=1e-5)
+
+
+def test_the_quick_runtime_keeps_no_telemetry(tmp_path):
+    script = (
+        "import torch; from sava_ros.model.runtimes import onnx_runtime;"
+        "print(onnx_runtime(torch.nn.ReLU(), [torch.ones(1)])([torch.ones(1)]))"
+    )
+    bare = {"HOME": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    assert subprocess.check_output([sys.executable, "-c", script], env=bare, text=True) == "[1.]\n"
+    assert not list(tmp_path.iterdir())  # with telemetry on, it stores an identifier and a queue of events here

@@ -47,7 +47,14 @@ def test_intervals_cover_as_they_claim_while_nothing_changes(rng, count):
 
 
 def test_error_that_trials_share_never_averages_out():
-    assert 0.05 < np.degrees(np.sqrt(tracked([1.0] * 100, 0.1, shared=0.25).variance[0])) < 0.06
+    scatter = np.random.default_rng(0).normal(0, 0.1 * np.sqrt(0.75), (100, 24))
+    assert 0.05 < np.degrees(np.sqrt(tracked(1 + scatter, 0.1, shared=0.25).variance[0])) < 0.065
+
+
+@pytest.mark.parametrize("true_spread", [0.06, 0.2])
+def test_a_station_whose_trials_scatter_unlike_their_claim_still_gets_honest_intervals(rng, true_spread):
+    trackers = [tracked(rng.normal(0, true_spread, (10, 24)), 0.1) for _ in range(40)]
+    assert 0.85 < np.mean([abs(tracker.mean) < 1.645 * np.sqrt(tracker.variance) for tracker in trackers]) < 0.95
 
 
 def test_a_vague_trial_changes_little():
