@@ -12,6 +12,7 @@ from sava_ros.robot.description import load_robot
 # Without this, rclpy silently sends an int in a float field as zero.
 os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ.setdefault("MUJOCO_GL", "egl")  # for tests that import mujoco before the simulator
 
 
 def pytest_collection_modifyitems(items):

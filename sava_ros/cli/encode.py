@@ -33,11 +33,12 @@ def encode(
     """Turn trials' bags, oldest first, into their summed token, as the encoder node does."""
     from sava_ros.context.fusion import build_context
     from sava_ros.data.mapping import load_mapping
-    from sava_ros.model.card_file import find_model
+    from sava_ros.model.card_file import find_model, require_context
     from sava_ros.model.model_file import load_model
     from sava_ros.station import offline
 
     loaded = load_model(find_model(model, task))
+    require_context(loaded.card)
     names = load_mapping(mapping, loaded.card.robot) if mapping else None
     encoded = offline.encode_bags(loaded, [bag.expanduser() for bag in bags], names)
     if not any(bag.was_read for bag in encoded):

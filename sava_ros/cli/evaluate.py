@@ -7,8 +7,12 @@ import typer
 
 from sava_ros.cli.output import Json, ModelPath, Seed, ShiftSource, Task, show
 
-CONDITION_HELP = "usual, probe, corrupt, changes, vanishes, drifts, knocked, unfamiliar, grippers or both."
-METHOD_HELP = "grounded or paper, or a control: base, no-token, negated, oracle, direct. Default: the model's own."
+CONDITION_HELP = (
+    "usual, probe, corrupt, changes, vanishes, drifts, knocked, unfamiliar, grippers, both, workstation-a or -b."
+)
+METHOD_HELP = (
+    "The model's own (grounded, paper, memory or shift-data), or a control: base, no-token, negated, oracle, direct."
+)
 
 
 def _row(name: str, scores: dict[str, Any]) -> str:
@@ -30,6 +34,8 @@ def evaluate(
     trials: Annotated[int, typer.Option(min=0, max=100, help="Tries in an episode, for `within`; 0 skips it.")] = 6,
     encode: Annotated[int, typer.Option(min=0, max=100, help="Trials encoded before the `steady` one.")] = 1,
     condition: Annotated[str, typer.Option(help=CONDITION_HELP)] = "usual",
+    degrees: Annotated[float, typer.Option(min=0, max=25, help="Each joint's shift is within this much.")] = 4.0,
+    contexts: Annotated[int, typer.Option(min=0, help="Encode at most this many trials; 0 is no limit.")] = 0,
     seed: Seed = 0,
     instruction: Annotated[str, typer.Option(help="For a model that reads language. Default: its own.")] = "",
     controls: Annotated[bool, typer.Option("--controls", help="Run every control too, and give recovery.")] = False,
@@ -42,7 +48,8 @@ def evaluate(
     from sava_ros.model.card_file import find_model, read_card
 
     path = find_model(model, task)
-    protocol = Protocol(task, path, method or read_card(path).method, trials, encode, seed, instruction, condition)  # type: ignore[arg-type]
+    method = method or read_card(path).method
+    protocol = Protocol(task, path, method, trials, encode, seed, instruction, condition, degrees, contexts)  # type: ignore[arg-type]
     result = run(protocol, shift, episodes, controls, out)
     rows = {protocol.method: result, **result.get("controls", {})}
     rows |= {f"{name}, unshifted": scores for name, scores in result.get("unshifted", {}).items()}

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 Out = Annotated[Path | None, typer.Option(help="The run's folder. Default: runs/TASK.")]
 TaskOverride = Annotated[str | None, typer.Option(help="Default: the recipe's, corn.")]
-MethodOverride = Annotated[Literal["grounded", "paper"] | None, typer.Option(help="Default: the recipe's, grounded.")]
+MethodOverride = Annotated[
+    Literal["grounded", "paper", "memory", "shift-data"] | None, typer.Option(help="Default: the recipe's, grounded.")
+]
 SeedOverride = Annotated[int | None, typer.Option(min=0, help="Default: the recipe's, 0.")]
 
 

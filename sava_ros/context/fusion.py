@@ -11,6 +11,7 @@ from sava_ros.context.prior import posterior
 from sava_ros.context.tracker import Tracker
 from sava_ros.model.devices import to_tensor
 from sava_ros.model.model import Model
+from sava_ros.model.recall import sliding_windows
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,10 @@ def shift_token(model: Model, causes: np.ndarray) -> np.ndarray:
 
 def build_context(model: Model, evidence: list[Evidence]) -> Context:
     """Oldest first. A grounded trial's token is the change that it makes, so the sum counts nothing twice."""
-    if model.card.method == "paper":
-        tokens = np.reshape([trial.value for trial in evidence], (-1, model.card.architecture.width))
+    if model.card.method != "grounded":
+        tokens = np.reshape([trial.value for trial in evidence], (-1, model.adapted.token_width))
+        if model.card.method == "memory":
+            tokens = np.diff(sliding_windows(tokens), axis=0)
         return Context(tokens, None, np.ones(len(tokens)) / max(len(tokens), 1))
     max_shift = model.card.robot.vector("max_shift")
     tracker = Tracker(np.tile(max_shift, 2), model.grounded.shared_error.cpu().numpy())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
@@ -15,14 +16,15 @@ from sava_ros.evaluation.hardship import Condition, Hardship
 from sava_ros.evaluation.rollout import run_policy
 from sava_ros.evaluation.tape import Tape
 from sava_ros.evaluation.workers import shared_model, shared_policy
+from sava_ros.model.card import Method
 from sava_ros.robot.description import Robot
-from sava_ros.robot.shift import Shift
+from sava_ros.robot.shift import PROTOCOL_DEGREES, Shift
 from sava_ros.sim.simulation import scene_stream, shared_simulation
 
-TRAINED_METHODS = ("grounded", "paper")
+TRAINED_METHODS = get_args(Method)
 CONTROLS = ("base", "no-token", "negated", "oracle", "direct")
 NEED_ESTIMATE = ("oracle", "direct")
-IGNORE_REPORTS = ("base", "no-token", "oracle")
+IGNORE_REPORTS = ("base", "no-token", "oracle", "shift-data")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Protocol:
     seed: int
     instruction: str = ""
     condition: Condition = "usual"
+    degrees: float = PROTOCOL_DEGREES
+    contexts: int = 0  # the most trials that are ever encoded; 0 is no limit
 
 
 @dataclass(frozen=True)
@@ -60,8 +64,9 @@ def _attempt(protocol: Protocol, tape: Tape, context: Context, shift: Shift, see
     policy.seed(seed)
     if method == "direct" and context.estimate:
         return run_policy(simulation, tape, policy, context.estimate.shift)
-    token = shift_token(model, shift.causes) if method == "oracle" else context.token
-    policy.set_token(-token if method == "negated" else token)
+    if method != "base":
+        token = shift_token(model, shift.causes) if method == "oracle" else context.token
+        policy.set_token(-token if method == "negated" else token)
     return run_policy(simulation, tape, policy, Shift.zero(simulation.robot))
 
 
@@ -91,7 +96,7 @@ def run_episode(protocol: Protocol, episode: tuple[int, Shift]) -> Outcome:
         if number in scored:
             successes.append(succeeded)
             errors = accuracy[:2] or None
-        if listens and number + 1 < last:
+        if listens and number + 1 < last and len(reports) < (protocol.contexts or last):
             try:
                 evidence = screened_evidence(model, hardship.as_recorded(number, tape.trial()))
                 is_success = succeeded and number >= protocol.encode

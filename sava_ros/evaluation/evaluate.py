@@ -25,7 +25,7 @@ def _kept_episode(protocol: Protocol, job: tuple[tuple[int, Shift], Path]) -> No
     write_atomically(file, json.dumps(asdict(run_episode(protocol, episode))).encode())
 
 
-def _run(protocol: Protocol, shifts: list[Shift], out: Path | None) -> list[Outcome]:
+def run_episodes(protocol: Protocol, shifts: list[Shift], out: Path | None) -> list[Outcome]:
     """With `out`, each finished episode is kept under a name that hashes all that decides it."""
     episodes = list(enumerate(shifts))
     if out is None:
@@ -52,9 +52,9 @@ def evaluate(protocol: Protocol, shift: str, episodes: int | None, controls: boo
         raise ConfigError(f"condition {protocol.condition!r} is not one of: {', '.join(get_args(Condition))}")
     if protocol.method not in _runnable(card.method):
         raise ModelError(f"{protocol.method} cannot run on a {card.method} model; train one that fits and pass --model")
-    shifts = episode_shifts(shift, robot, protocol.seed, episodes)
+    shifts = episode_shifts(shift, robot, protocol.seed, episodes, protocol.degrees)
     methods = _runnable(card.method) if controls else [protocol.method]
-    outcomes = {method: _run(replace(protocol, method=method), shifts, out) for method in methods}
+    outcomes = {method: run_episodes(replace(protocol, method=method), shifts, out) for method in methods}
     scores = {method: score(results, protocol.trials) for method, results in outcomes.items()}
     result = {**asdict(protocol), "model": model_identity(protocol.model), "shift": shift, "episodes": len(shifts)}
     if not controls:
@@ -62,7 +62,7 @@ def evaluate(protocol: Protocol, shift: str, episodes: int | None, controls: boo
 
     calibrated = [Shift.zero(robot)] * len(shifts)
     nominal = {
-        method: _run(replace(protocol, method=method, condition="usual"), calibrated, out)
+        method: run_episodes(replace(protocol, method=method, condition="usual"), calibrated, out)
         for method in ("base", "no-token")
     }
     for method, results in outcomes.items():

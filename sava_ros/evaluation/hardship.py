@@ -7,12 +7,15 @@ import numpy as np
 
 from sava_ros.data.trial import STEPS_PER_FRAME, Trial
 from sava_ros.robot.description import Robot
-from sava_ros.robot.shift import Shift
+from sava_ros.robot.shift import Shift, episode_shifts
 from sava_ros.sim.appearance import Conditions
 
 Condition = Literal[
-    "usual", "probe", "corrupt", "changes", "vanishes", "drifts", "knocked", "unfamiliar", "grippers", "both"
-]
+    "usual", "probe", "corrupt", "changes", "vanishes", "drifts", "knocked", "unfamiliar", "grippers", "both",
+    "workstation-a", "workstation-b",
+]  # fmt: skip
+# Each is one fixed robot, whatever the seed: its number, and the size of its errors.
+WORKSTATIONS = {"workstation-a": (1, 0.5), "workstation-b": (2, 1.0)}
 CORRUPTIONS = ("covered", "frozen", "swapped", "short", "mishap")
 DRIFT_TRIALS = 50
 
@@ -38,7 +41,10 @@ class Hardship:
 
     def shift(self, number: int) -> Shift:
         causes, rng = self.first_shift.causes, self._stream(0)
-        if self.condition == "grippers":
+        if self.condition in WORKSTATIONS:
+            station, size = WORKSTATIONS[self.condition]
+            causes = size * episode_shifts("mixed", self.robot, station, 1)[0].causes
+        elif self.condition == "grippers":
             widths = rng.uniform(-1, 1, len(self.robot.joints)) * self.robot.vector("max_shift") * ~self.robot.revolute
             is_misread = rng.random(len(widths)) < 0.5
             causes = causes + np.append(widths * ~is_misread, widths * is_misread)
@@ -54,6 +60,9 @@ class Hardship:
         return Shift.from_causes(causes)
 
     def surroundings(self, number: int) -> Conditions:
+        if self.condition in WORKSTATIONS:
+            station, size = WORKSTATIONS[self.condition]
+            return Conditions(knock=size, station=station, build=size)
         unfamiliar, knocked = (float(self.condition == name) for name in ("unfamiliar", "knocked"))
         # Training draws its stations from 2**31 up.
         return Conditions(

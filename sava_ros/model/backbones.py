@@ -52,9 +52,13 @@ class _Tower(nn.Module):
         self.layers = nn.Sequential(_Convolution(3, 32, 6, 4), _Convolution(32, 64, 3, 2), _Convolution(64, 96, 3, 2))
         self.project = nn.Linear(96 * (image_size // 16) ** 2, width)
 
-    def forward(self, view: Tensor) -> Tensor:
+    def patches(self, view: Tensor) -> Tensor:
         pixels = view.to(self.project.weight.dtype).mul_(1 / 64).sub_(2).permute(0, 3, 1, 2)
-        token: Tensor = self.project(self.layers(pixels).permute(0, 2, 3, 1).flatten(1))
+        patches: Tensor = self.layers(pixels).permute(0, 2, 3, 1).flatten(1, 2)
+        return patches
+
+    def forward(self, view: Tensor) -> Tensor:
+        token: Tensor = self.project(self.patches(view).flatten(1))
         return token
 
 
@@ -75,6 +79,18 @@ class CompactBackbone(Backbone):
     def forward(self, frames: Tensor) -> Tensor:
         tokens = [tower(frames[:, view]) for view, tower in enumerate(self.towers)]
         return torch.stack([*tokens, self.fuse(torch.cat(tokens, dim=-1))], dim=1)
+
+
+class PatchBackbone(CompactBackbone):
+    """For an ablation: every patch of every view, and no summary."""
+
+    def __init__(self, card: Card) -> None:
+        super().__init__(card)
+        self.width, self.token_count = 96, len(self.towers) * (card.architecture.image_size // 16) ** 2
+
+    def forward(self, frames: Tensor) -> Tensor:
+        towers = (tower for tower in self.towers if isinstance(tower, _Tower))
+        return torch.cat([tower.patches(frames[:, view]) for view, tower in enumerate(towers)], dim=1)
 
 
 BACKBONES: dict[str, Callable[[Card], Backbone]] = {"compact": CompactBackbone}

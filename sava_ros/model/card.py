@@ -6,7 +6,8 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from sava_ros.robot.description import Robot, Settings
 
-Method = Literal["grounded", "paper"]
+Method = Literal["grounded", "paper", "memory", "shift-data"]
+Ablation = Literal["", "no-proprioception", "no-vision", "patches"]  # of a `paper` model's encoder
 
 
 class Architecture(Settings):
@@ -55,6 +56,7 @@ class Card(Settings):
     trained_on: Literal["simulation", "hardware"]
     time_limit: PositiveFloat
     architecture: Architecture
+    ablation: Ablation = ""
     statistics: Statistics
     recipe: dict[str, Any]
     held_out: dict[str, float] = {}

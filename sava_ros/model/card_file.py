@@ -10,7 +10,7 @@ from sava_ros.errors import ModelError, first_problem
 from sava_ros.model.card import Card
 from sava_ros.robot.description import Robot
 
-FORMAT, VERSIONS = "sava-model", ("1", "2")  # 2 adds keys to the card, which have defaults
+FORMAT, VERSIONS = "sava-model", ("1", "2", "3")  # each adds keys to the card, which have defaults
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 RUN_MODEL = "model.safetensors"
 
@@ -60,6 +60,11 @@ def require_robot(card: Card, robot: Robot) -> None:
     ):
         if trained != given:
             raise ModelError(f"the model was made for {what} {trained!r}, not {given!r}")
+
+
+def require_context(card: Card) -> None:
+    if card.method not in ("grounded", "paper"):
+        raise ModelError(f"a {card.method} model is a baseline for `sava eval`, and makes no context token")
 
 
 def require_instruction(card: Card, instruction: str) -> None:

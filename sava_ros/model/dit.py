@@ -20,6 +20,7 @@ class Observation(NamedTuple):
     inputs: Tensor  # [batch, chunk, width]
     memory: Tensor  # [depth, 2, batch, heads, tokens, head width]: keys and values of the views
     anchor: Tensor  # [batch, 1, joints]: the last committed action, or the reading
+    recalled: Sequence[Tensor] = ()  # what the `memory` baseline adds before each block
 
 
 def _modulate(hidden: Tensor, shift: Tensor, scale: Tensor) -> Tensor:
@@ -54,7 +55,7 @@ class DiT(nn.Module):
     def __init__(self, architecture: Architecture, joints: int, observation_width: int) -> None:
         super().__init__()
         width, depth = architecture.width, architecture.depth
-        self.width, self.heads = width, architecture.heads
+        self.width, self.token_width, self.heads = width, width, architecture.heads
         self.time = nn.Sequential(nn.Linear(TIME_FEATURES, width), nn.SiLU(), nn.Linear(width, width))
         self.summary = nn.Linear(observation_width, width)
         self.memory = nn.Linear(observation_width, 2 * depth * width)
@@ -84,8 +85,8 @@ class DiT(nn.Module):
         modulation: Tensor = self.adaln(condition) + self.unit_scales
         return modulation.unflatten(-1, (-1, self.width))
 
-    def observe(self, tokens: Tensor, state: Tensor, chunk: Tensor, prefix: Tensor) -> Observation:
-        """Only the first `prefix` [batch] actions of `chunk` [batch, chunk, joints] are read."""
+    def observe(self, tokens: Tensor, state: Tensor, chunk: Tensor, prefix: Tensor, token: Tensor) -> Observation:
+        """Only the first `prefix` [batch] actions of `chunk` [batch, chunk, joints] are read. `token` is not."""
         ahead = torch.arange(chunk.shape[1], device=chunk.device) - prefix[:, None]
         committed = torch.where((ahead < 0)[..., None], chunk, 0)
         anchor = (committed * (ahead == -1)[..., None]).sum(1)
@@ -102,6 +103,8 @@ class DiT(nn.Module):
         *signals, input_shift, shift, scale = modulation
         hidden = observation.inputs + self.noisy(noisy) + input_shift
         for index, (block, memory) in enumerate(zip(self.blocks, observation.memory, strict=True)):
+            if observation.recalled:
+                hidden = hidden + observation.recalled[index]
             hidden = block(hidden, signals[index * SIGNALS_PER_BLOCK :][:SIGNALS_PER_BLOCK], memory)
         clean: Tensor = observation.anchor + self.head(_modulate(hidden, shift, scale))
         return clean

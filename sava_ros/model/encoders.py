@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from sava_ros.errors import ModelError
-from sava_ros.model.backbones import build_backbone
+from sava_ros.model.backbones import Backbone, PatchBackbone, build_backbone
 from sava_ros.model.card import Card
 from sava_ros.model.intervals import Intervals
 from sava_ros.model.normalizer import Normalizer
@@ -33,8 +33,12 @@ class ContextEncoder(nn.Module):
     def __init__(self, card: Card) -> None:
         super().__init__()
         architecture, self.views = card.architecture, len(card.robot.cameras)
-        self.normalizer = Normalizer(card)
-        self.backbone = build_backbone(architecture.frame_backbone, card)
+        self.normalizer, self._ablation = Normalizer(card), card.ablation
+        if card.ablation == "patches":
+            self.backbone: Backbone = PatchBackbone(card)
+            self.views = self.backbone.token_count
+        else:
+            self.backbone = build_backbone(architecture.frame_backbone, card)
         if self.backbone.cache_key and self.backbone.token_count != self.views + 1:
             raise ModelError(
                 f"frame_backbone must give one token a view, as DINO does; {architecture.frame_backbone} does not"
@@ -48,8 +52,13 @@ class ContextEncoder(nn.Module):
         return (trial.states - trial.commands - self.normalizer.standing_offset) / self.normalizer.shift_scale
 
     def embed(self, trial: Intervals) -> Tensor:
+        views, states = trial.tokens[:, :, : self.views], self.normalizer.state(trial.states)
         actions = self.tracking_error(trial).clamp(-4, 4)
-        return self.trunk.embed(trial.tokens[:, :, : self.views], self.normalizer.state(trial.states), actions)
+        if self._ablation == "no-vision":
+            views = torch.zeros_like(views)
+        elif self._ablation == "no-proprioception":  # the commands stay
+            states, actions = torch.zeros_like(states), self.normalizer.state(trial.commands)
+        return self.trunk.embed(views, states, actions)
 
 
 class PaperEncoder(ContextEncoder):

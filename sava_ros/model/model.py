@@ -7,8 +7,15 @@ from sava_ros.errors import ModelError
 from sava_ros.model.backbones import build_backbone
 from sava_ros.model.card import Card
 from sava_ros.model.dit import DiT
-from sava_ros.model.encoders import GroundedEncoder, PaperEncoder
+from sava_ros.model.encoders import ContextEncoder, GroundedEncoder, PaperEncoder
 from sava_ros.model.normalizer import Normalizer
+from sava_ros.model.recall import RecallingDiT, WindowEncoder
+
+ENCODERS: dict[str, type[ContextEncoder]] = {
+    "grounded": GroundedEncoder,
+    "paper": PaperEncoder,
+    "memory": WindowEncoder,
+}
 
 
 class Model(nn.Module):
@@ -19,8 +26,11 @@ class Model(nn.Module):
         self.normalizer = Normalizer(card)
         self.backbone = build_backbone(card.architecture.observation_backbone, card)
         self.base = DiT(card.architecture, len(card.robot.joints), self.backbone.width)
-        self.adapted = DiT(card.architecture, len(card.robot.joints), self.backbone.width)
-        self.encoder = GroundedEncoder(card) if card.method == "grounded" else PaperEncoder(card)
+        self.adapted = (RecallingDiT if card.method == "memory" else DiT)(
+            card.architecture, len(card.robot.joints), self.backbone.width
+        )
+        if card.method in ENCODERS:
+            self.encoder = ENCODERS[card.method](card)
 
     @property
     def device(self) -> torch.device:

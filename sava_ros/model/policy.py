@@ -21,10 +21,17 @@ class ChunkNetwork(nn.Module):
         self.units, self.backbone, self.dit = model.normalizer, model.backbone, dit
 
     def forward(
-        self, prepared: Tensor, state: Tensor, committed: Tensor, prefix: Tensor, noise: Tensor, table: Tensor
+        self,
+        prepared: Tensor,
+        state: Tensor,
+        committed: Tensor,
+        prefix: Tensor,
+        noise: Tensor,
+        table: Tensor,
+        token: Tensor,
     ) -> Tensor:
         chunk = self.units.actions(committed, state)
-        observation = self.dit.observe(self.backbone(prepared), self.units.state(state), chunk, prefix)
+        observation = self.dit.observe(self.backbone(prepared), self.units.state(state), chunk, prefix, token)
         return self.units.absolute_actions(flow.sample(self.dit, observation, table, chunk, prefix, noise), state)
 
 
@@ -36,7 +43,7 @@ class Policy:
         self._instruction, self._device = instruction or model.card.instruction, model.device
         self._backbone, self._dit = model.backbone, model.base if base else model.adapted
         self.architecture, self._noise = model.card.architecture, torch.Generator()
-        self.set_token(np.zeros(self.architecture.width))
+        self.set_token(np.zeros(self._dit.token_width))
         size, robot = self.architecture.image_size, model.card.robot
         views, pose = np.zeros((len(robot.cameras), size, size, 3), np.uint8), np.zeros(len(robot.joints))
         example = self._inputs(self._prepare(views), pose, pose[None])
@@ -49,9 +56,10 @@ class Policy:
     @torch.no_grad()
     def set_token(self, token: np.ndarray) -> None:
         """The token's whole cost is paid here, once."""
-        if token.shape != (self.architecture.width,) or not np.isfinite(token).all():
-            raise ModelError(f"a token must be {self.architecture.width} finite numbers")
-        self._table = flow.modulation_table(self._dit, to_tensor(np.array(token), self._device), self.architecture)
+        if token.shape != (self._dit.token_width,) or not np.isfinite(token).all():
+            raise ModelError(f"a token must be {self._dit.token_width} finite numbers")
+        vector = to_tensor(np.array(token), self._device)
+        self._condition = flow.modulation_table(self._dit, vector, self.architecture), vector
 
     def plan(self, views: np.ndarray, reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
         """[chunk, joints], beginning with the `committed` actions."""
@@ -68,4 +76,4 @@ class Policy:
         padded = np.zeros((1, self.architecture.chunk, len(reading)), np.float32)
         padded[0, : len(committed)] = committed
         arrays = (to_tensor(array, self._device) for array in (reading[None], padded, np.array([len(committed)])))
-        return [prepared, *arrays, torch.randn(padded.shape, generator=self._noise).to(self._device), self._table]
+        return [prepared, *arrays, torch.randn(padded.shape, generator=self._noise).to(self._device), *self._condition]

@@ -43,8 +43,9 @@ def onnx_runtime(network: nn.Module, example: Sequence[Tensor]) -> Runtime:
     options.intra_op_num_threads = torch.get_num_threads()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     session = onnxruntime.InferenceSession(graph.getvalue(), options, ["CPUExecutionProvider"])
+    used = {given.name: names.index(given.name) for given in session.get_inputs()}
 
     def run(inputs: Sequence[Tensor]) -> np.ndarray:
-        return np.asarray(session.run(None, {name: x.numpy() for name, x in zip(names, inputs, strict=True)})[0])
+        return np.asarray(session.run(None, {name: inputs[number].numpy() for name, number in used.items()})[0])
 
     return run

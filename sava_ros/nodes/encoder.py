@@ -13,6 +13,7 @@ from sava_ros.context.memory import Memory
 from sava_ros.context.store import ContextStore
 from sava_ros.data.bags.reader import standard_types
 from sava_ros.errors import RefusedError
+from sava_ros.model.card_file import require_context
 from sava_ros.model.model_file import load_model
 from sava_ros.msg import ContextToken, StationStatus, TrialEvidence
 from sava_ros.nodes import qos
@@ -32,6 +33,7 @@ class EncoderNode(StationNode):
         torch.set_num_threads(1)
         cv2.setNumThreads(1)
         self._model = load_model(self.required_path("model", "The model file."))
+        require_context(self._model.card)
         self._quota = self.setting("quota", 0.0, "Gigabytes of bags to keep; 0 keeps all.") * 1e9
         data_dir = self.own_data_dir()
         self._ledger = Ledger(data_dir)

@@ -79,10 +79,12 @@ def read_shifts(path: Path, robot: Robot) -> list[Shift]:
     return [Shift(as_vector(entry.command), as_vector(entry.reading)) for entry in entries]
 
 
-def episode_shifts(kind_or_file: str, robot: Robot, seed: int, count: int | None) -> list[Shift]:
+def episode_shifts(
+    kind_or_file: str, robot: Robot, seed: int, count: int | None, degrees: float = PROTOCOL_DEGREES
+) -> list[Shift]:
     """The protocol's shifts. A seed gives every kind the same magnitudes; `None` takes a whole file."""
     if kind_or_file in KINDS:
-        bounds = np.radians(PROTOCOL_DEGREES) * robot.revolute
+        bounds = np.radians(degrees) * robot.revolute
         return [draw_shift(kind_or_file, bounds, np.random.default_rng([seed, i, 1])) for i in range(count or 100)]
     path = Path(kind_or_file).expanduser()
     if not path.is_file():

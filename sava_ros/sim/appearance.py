@@ -1,6 +1,7 @@
 """How a station looks to its cameras: light, surfaces and camera mounts."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import mujoco
@@ -18,6 +19,7 @@ class Conditions:
     knock: float = 0.0
     station: int = 0
     mishap: bool = False  # the object is knocked away during the trial
+    build: float = 0.0  # link lengths, base poses and backlash
 
 
 def paint_table(model: mujoco.MjModel) -> None:
@@ -36,6 +38,12 @@ def paint_table(model: mujoco.MjModel) -> None:
 def _in_ball(radius: float, rng: np.random.Generator) -> np.ndarray:
     direction = rng.normal(size=3)
     return direction / np.linalg.norm(direction) * radius * rng.random()
+
+
+def displace(thing: Any, metres: float, radians: float, rng: np.random.Generator) -> None:
+    """A camera or a body, by up to that much."""
+    thing.pos[:] += _in_ball(metres, rng)
+    mujoco.mju_quatIntegrate(thing.quat, _in_ball(radians, rng), 1.0)
 
 
 class Appearance:
@@ -62,5 +70,4 @@ class Appearance:
             if station.random() < strange / 2:
                 table.matid[0] = -1
         for camera in self._cameras:
-            camera.pos[:] += _in_ball(conditions.knock * MAX_KNOCK_METRES, station)
-            mujoco.mju_quatIntegrate(camera.quat, _in_ball(conditions.knock * MAX_KNOCK_RADIANS, station), 1.0)
+            displace(camera, conditions.knock * MAX_KNOCK_METRES, conditions.knock * MAX_KNOCK_RADIANS, station)

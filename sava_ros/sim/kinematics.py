@@ -3,11 +3,14 @@
 import mujoco
 import numpy as np
 
+HOMING = 0.02  # of the way, at each Newton step
+
 
 class Arm:
     """Tracks a moving goal: each solve starts from the last, so two Newton steps suffice."""
 
-    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, side: str, joints: int) -> None:
+    def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, side: str, home: np.ndarray) -> None:
+        self._home, joints = home, len(home)
         self._model, self._data = model, mujoco.MjData(model)
         self._data.qpos[:] = data.qpos
         first = model.joint(f"{side}_joint1")
@@ -31,6 +34,9 @@ class Arm:
             mujoco.mj_jacSite(self._model, self._data, self._full_jacobian[:3], self._full_jacobian[3:], self._site.id)
             mujoco.mju_subQuat(turn, quaternion, facing)
             self._angles += self.joint_motion(np.concatenate([position - at, self._site.xmat.reshape(3, 3) @ turn]))
+            if len(self._home) > 6:  # a spare joint would otherwise keep whatever it started with
+                pull = HOMING * (self._home - self._angles)
+                self._angles += pull - self.joint_motion(self._jacobian @ pull)
         return self._angles.copy()
 
     def joint_motion(self, twist: np.ndarray) -> np.ndarray:

@@ -11,11 +11,13 @@ from sava_ros.errors import ConfigError
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import Shift
 from sava_ros.sim.appearance import Appearance, Conditions, paint_table
+from sava_ros.sim.assembly import Marker, Ring, Tube
+from sava_ros.sim.build import Build
 from sava_ros.sim.cameras import Cameras
 from sava_ros.sim.corn import Corn
-from sava_ros.sim.task import ASSETS, Task
+from sava_ros.sim.task import Task
 
-TASKS: dict[str, type[Task]] = {Corn.name: Corn}
+TASKS: dict[str, type[Task]] = {task.name: task for task in (Corn, Tube, Marker, Ring)}
 CAMERA_SIZE = (128, 128)
 START_SPREAD_DEGREES = 4.0
 READING_NOISE = {"rad": np.radians(0.02), "m": 5e-5}
@@ -33,7 +35,7 @@ def find_task(name: str) -> type[Task]:
 
 
 def load_scene(task: str) -> mujoco.MjModel:
-    model = mujoco.MjModel.from_xml_path(str(ASSETS / f"{find_task(task).name}.xml"))
+    model = find_task(task).scene().compile()
     paint_table(model)
     return model
 
@@ -52,6 +54,7 @@ class Simulation:
         self.task = find_task(task)(self.model, self.data)
         self.robot = load_robot(self.task.robot)
         self._appearance = Appearance(self.model, self.robot.cameras)
+        self._build = Build(self.model, self.robot)
         self._cameras = Cameras(self.model, self.robot.cameras, CAMERA_SIZE, fine=False)
         atexit.register(self._cameras.close)
         self._reading_noise = np.array([READING_NOISE[joint.unit] for joint in self.robot.joints])
@@ -72,7 +75,10 @@ class Simulation:
         self.task.place_objects(rng)
         self._appearance.draw(conditions, rng)
         reach = np.where(self.robot.revolute, np.radians(spread), 0.01)
-        start = self.task.home + rng.uniform(-reach, reach)
+        start = np.clip(
+            self.task.home + rng.uniform(-reach, reach), self.robot.vector("lower"), self.robot.vector("upper")
+        )
+        self._build.draw(conditions, start)
         self._put_joints(start)
         self.data.ctrl[:] = start
         mujoco.mj_step(self.model, self.data, SETTLING_TICKS)
@@ -89,7 +95,7 @@ class Simulation:
 
     def step(self, command: np.ndarray) -> None:
         """Advance one command period."""
-        self.data.ctrl = command + self._shift.command
+        self.data.ctrl = self._build.through_the_gears(command + self._shift.command)
         mujoco.mj_step(self.model, self.data)
         self._ticks += 1
         if self._mishap and self._ticks == MISHAP_TICK:
@@ -99,7 +105,7 @@ class Simulation:
 
     def read(self) -> np.ndarray:
         noise = self._rng.standard_normal(self.model.nu) * self._reading_noise
-        return np.asarray(self.data.actuator_length - self._shift.reading + noise)
+        return np.asarray(self.data.actuator_length + self._build.play - self._shift.reading + noise)
 
     def render(self) -> np.ndarray:
         """[cameras, height, width, 3] in RGB."""

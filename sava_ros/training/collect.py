@@ -65,7 +65,7 @@ def demonstrate(recipe: Recipe, index: int) -> Example:
     if recipe.idle_instruction and index % IDLE_EVERY == 0:
         tape.play([held] * IDLE_STEPS, held)
         return Example(tape.trial(), calibrated, tape.trial().commands, recipe.idle_instruction)
-    script, kept = tee(simulation.task.expert(ACTION_HZ, rng.uniform(0, 1.5), rng))
+    script, kept = tee(simulation.task.expert().actions(ACTION_HZ, rng.uniform(0, 1.5), rng))
     tape.play((sent for _, sent in script), held)
     trial = tape.trial()
     intended, sent = np.array(list(kept))[: len(trial.states)].swapaxes(0, 1)

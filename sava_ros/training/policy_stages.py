@@ -37,7 +37,7 @@ def _flow_loss(model: Model, dit: DiT, views: Tensor, token: Tensor, batch: Batc
     states, chunks, prefixes, times, noises = (to_tensor(array, model.device) for array in (*batch[1:], time, noise))
     chunks = units.actions(chunks, states)
     with mixed_precision():
-        observation = dit.observe(views, units.state(states), chunks, prefixes)
+        observation = dit.observe(views, units.state(states), chunks, prefixes, token)
         return flow.flow_loss(dit, observation, token, chunks, prefixes, times, noises, steps)
 
 
@@ -119,25 +119,26 @@ def check_policy(model: Model, unseen: Demonstrations, place: Workplace) -> dict
 
 
 def adapt_to_shifts(model: Model, demonstrations: Demonstrations, recipe: Recipe, place: Workplace) -> None:
-    """`grounded`: every sample has a freshly drawn shift, and that shift's token."""
+    """Every sample has a freshly drawn shift. `grounded` is given that shift's token, and `shift-data` is not."""
     model.adapted.load_state_dict(model.base.state_dict())
-    views = _frozen_views(model, demonstrations, place)
+    views, is_told = _frozen_views(model, demonstrations, place), recipe.method == "grounded"
 
     def loss(rng: np.random.Generator, count: int) -> Tensor:
         shift = draw_training_shifts(model.card.robot, count, rng)
         batch = demonstrations.draw(rng, shift, _astray(model, count, rng))
         batch = _blindfolded(batch, recipe.blindfold, len(demonstrations), model, rng)
-        token = model.grounded.token(to_tensor(_misjudged(shift, recipe.doubt, model, rng), model.device))
+        causes = to_tensor(_misjudged(shift, recipe.doubt, model, rng), model.device)
+        token = model.grounded.token(causes) if is_told else causes.new_zeros(1, model.adapted.width)
         return _flow_loss(model, model.adapted, views(batch.frames), token, batch, rng)
 
-    fit([model.adapted, model.grounded.to_token], loss, recipe.adapt, recipe.seed, place)
+    fit([model.adapted, *([model.grounded.to_token] if is_told else [])], loss, recipe.adapt, recipe.seed, place)
 
 
 def adapt_to_rollouts(
     model: Model, demonstrations: Demonstrations, rollout_paths: list[Path], recipe: Recipe, place: Workplace
 ) -> None:
-    """`paper`: the encoder and the DiT learn together, from the flow loss alone."""
-    model.adapted.load_state_dict(model.base.state_dict())
+    """`paper` and `memory`: the encoder and the DiT learn together, from the flow loss alone."""
+    model.adapted.load_state_dict(model.base.state_dict(), strict=recipe.method != "memory")
     views = _frozen_views(model, demonstrations, place)
     Frames(rollout_paths, model.encoder.backbone, model, place.features).calibrate()
     rollouts = Rollouts(rollout_paths, model, place.features)

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from sava_ros.files import read_settings
-from sava_ros.model.card import Architecture, Method
+from sava_ros.model.card import Ablation, Architecture, Method
 from sava_ros.robot.description import Settings
 
 
@@ -19,6 +19,7 @@ class Schedule(Settings):
 class Recipe(Settings):
     task: str = "corn"
     method: Method = "grounded"
+    ablation: Ablation = ""
     seed: NonNegativeInt = 0
     architecture: Architecture = Architecture()
     demonstrations: PositiveInt = 4000
@@ -35,7 +36,12 @@ class Recipe(Settings):
     adapt: Schedule = Schedule(steps=2500, batch=512, learning_rate=1.5e-3)
     pose: Schedule = Schedule(steps=20000, batch=256)
     encoder: Schedule = Schedule(steps=2000, batch=32, learning_rate=1e-3)
-    paper: Schedule = Schedule(steps=6000, batch=32, learning_rate=1.5e-3)
+    paper: Schedule = Schedule(steps=6000, batch=32, learning_rate=1.5e-3)  # `memory` too
+
+    @property
+    def variant(self) -> str:
+        """The folder of a run that is this recipe's own."""
+        return "-".join(filter(None, (self.method, self.ablation)))
 
 
 def load_recipe(path: Path | None, **overrides: object) -> Recipe:

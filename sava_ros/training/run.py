@@ -13,7 +13,7 @@ from sava_ros.files import read_record, write_atomically
 from sava_ros.model.card import Card
 from sava_ros.model.card_file import RUN_MODEL
 from sava_ros.model.devices import best_device
-from sava_ros.model.model import Model
+from sava_ros.model.model import ENCODERS, Model
 from sava_ros.model.model_file import load_model, save_model
 from sava_ros.training import encoder_stages, policy_stages
 from sava_ros.training.demonstrations import Demonstrations
@@ -29,13 +29,15 @@ POSE_SETTINGS = ADAPT_SETTINGS | {"rollouts", "pose"}
 
 
 class Run:
-    """Both methods share the demonstrations and the base policy; each has a folder for the rest.
+    """The methods share the demonstrations and the base policy; each has a folder for the rest.
 
     A run that has imported demonstrations uses the data that it is given, and never the simulator.
     """
 
     def __init__(self, folder: Path, recipe: Recipe) -> None:
-        self._shared, self._own, self._recipe = folder, folder / recipe.method, recipe
+        if recipe.ablation and (recipe.method != "paper" or not recipe.architecture.is_compact):
+            raise ConfigError("an ablation needs method: paper, and the compact backbones")
+        self._shared, self._own, self._recipe = folder, folder / recipe.variant, recipe
         self._is_imported, self._suffix = (folder / SOURCE_FILE).exists(), ""
         if not self._is_imported:
             from sava_ros.training.collect import simulated_source
@@ -63,15 +65,14 @@ class Run:
         from sava_ros.training.collect import collect, roll_out
 
         if self._recipe.method == "grounded":
-            policy, settings = self._adapted(), ADAPT_SETTINGS
-        else:
-            policy, settings = self._base(), BASE_SETTINGS
-        folder = self._claim(self._own / "rollouts", settings)
+            policy, folder = self._adapted(), self._claim(self._own / "rollouts", ADAPT_SETTINGS)
+        else:  # the base policy's, which `memory` and the ablations learn from too
+            policy, folder = self._base(), self._claim(self._shared / "paper/rollouts", BASE_SETTINGS)
         return collect(partial(roll_out, self._recipe, policy), folder, self._recipe.rollouts)
 
     def train(self) -> Path:
         """Do whatever is still to do, and return the finished model."""
-        last = self._encoder() if self._recipe.method == "grounded" else self._paper()
+        last = {"grounded": self._encoder, "shift-data": self._adapted}.get(self._recipe.method, self._paper)()
         if cluster.rank() == 0:
             write_atomically(self._own / RUN_MODEL, last.read_bytes())
         cluster.wait_for_all()
@@ -83,7 +84,7 @@ class Run:
             statistics = demonstrations.statistics(source.robot)
             card = Card(
                 **source.model_dump(include={"robot", "task", "instruction", "time_limit"}),
-                method=self._recipe.method,
+                method="grounded",
                 trained_on="simulation" if source.simulated else "hardware",
                 architecture=self._recipe.architecture,
                 statistics=statistics.model_copy(update={"standing_offset": source.standing_offset}),
@@ -130,7 +131,9 @@ class Run:
             return model
 
         if not self._recipe.rollouts:
-            raise ConfigError("the paper method learns from rollouts; collect some with a grounded model first")
+            raise ConfigError(
+                f"the {self._recipe.method} method learns from rollouts; collect some with a grounded model first"
+            )
         return self._stage(self._own / f"joint{self._suffix}", BASE_SETTINGS | {"rollouts", "paper"}, train)
 
     def _stage(self, folder: Path, settings: set[str], train: Callable[[Workplace], Model]) -> Path:
@@ -166,9 +169,10 @@ class Run:
     def _from_base(self) -> Model:
         """The frame backbone starts from the policy's, where they are of one kind."""
         base = load_model(self._base(), best_device())
-        model = self._fresh(base.card.model_copy(update={"method": self._recipe.method}))
+        model = self._fresh(base.card.model_copy(update=self._recipe.model_dump(include={"method", "ablation"})))
         model.backbone, model.base = base.backbone, base.base
-        if self._recipe.architecture.frame_backbone == self._recipe.architecture.observation_backbone:
+        architecture = self._recipe.architecture
+        if self._recipe.method in ENCODERS and architecture.frame_backbone == architecture.observation_backbone:
             model.encoder.backbone.load_state_dict(base.backbone.state_dict())
         return model
 

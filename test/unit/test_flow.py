@@ -25,7 +25,7 @@ def dit(rng):
 
 
 def observe(dit, chunk, prefix):
-    return dit.observe(torch.ones(len(chunk), 2, 8), torch.ones(len(chunk), JOINTS), chunk, prefix)
+    return dit.observe(torch.ones(len(chunk), 2, 8), torch.ones(len(chunk), JOINTS), chunk, prefix, None)
 
 
 class Knows:

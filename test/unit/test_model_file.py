@@ -34,7 +34,7 @@ def test_saving_and_loading_changes_nothing(model, tmp_path):
 @pytest.mark.parametrize(
     ("metadata", "weights", "cause"),
     [
-        ({"version": "3"}, {}, "format version 3"),
+        ({"version": "4"}, {}, "format version 4"),
         ({"format": "pt"}, {}, "not a sava_ros model"),
         ({"card": "{}"}, {}, "damaged card"),
         ({}, {"base.head.bias": torch.zeros(3)}, "do not fit"),

@@ -41,7 +41,7 @@ def test_kinematics_are_the_pipers(simulation, robot, rng):
 def play_expert(simulation, seed, change=lambda action: action):
     rng = np.random.default_rng(seed)
     held = simulation.reset(rng, Shift.zero(simulation.robot))
-    Tape(simulation, 16).play((change(sent) for _, sent in simulation.task.expert(30, 0, rng)), held)
+    Tape(simulation, 16).play((change(sent) for _, sent in simulation.task.expert().actions(30, 0, rng)), held)
 
 
 @pytest.mark.parametrize("seed", range(5))

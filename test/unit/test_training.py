@@ -46,16 +46,18 @@ def demonstration_files(run):
     return sorted((run / "demonstrations").glob("*.safetensors"))
 
 
-@pytest.mark.parametrize("method", ["grounded", "paper"])
+@pytest.mark.parametrize("method", ["grounded", "paper", "memory", "shift-data"])
 def test_each_method_trains_with_the_policys_backbone_frozen(run, method):
     path = sava_json("train", "--method", method, "--recipe", run / "tiny.yaml", "--out", run)["model"]
     model, base = load_model(run / path), load_model(run / "base" / "model.safetensors")
-    assert (model.card.method, model.card.recipe["rollouts"]) == (method, 16)
+    assert (model.card.method, model.card.recipe["demonstrations"]) == (method, 6)
     for part in ("backbone", "base"):
         torch.testing.assert_close(getattr(model, part).state_dict(), getattr(base, part).state_dict(), rtol=0, atol=0)
     assert not torch.equal(model.adapted.adaln.weight, model.base.adaln.weight)
     result = sava_json("eval", "--model", path, "--episodes", 1, "--trials", 2)
     assert (result["method"], len(result["within"])) == (method, 2)
+    if method in ("memory", "shift-data"):
+        assert "is a baseline" in sava("encode", run, "--model", path).stderr
 
 
 def test_collecting_again_makes_only_what_is_missing_and_makes_it_the_same(run):

@@ -1,25 +1,12 @@
 <!-- Two Pipers face each other across a table, with an ear of corn and a flat plate between them. -->
 <mujoco model="corn">
-  <compiler angle="radian"/>
-  <option timestep="0.005" integrator="implicitfast" cone="elliptic" impratio="10"/>
-  <statistic extent="1" center="0 0 0.1"/>
-  <visual>
-    <headlight active="0"/>
-    <map znear="0.02" zfar="20" shadowclip="0.8"/>
-  </visual>
+  <include file="room.xml"/>
   <asset>
     <model name="piper" file="piper.xml"/>
-    <texture name="wood" type="2d" builtin="flat" width="256" height="256"/>
-    <material name="table" texture="wood" specular="0"/>
     <texture name="kernels" type="2d" builtin="checker" width="16" height="16" rgb1="1 0.82 0.15" rgb2="0.93 0.68 0.08"/>
     <material name="corn" texture="kernels" texrepeat="7 11" specular="0.1"/>
   </asset>
   <worldbody>
-    <light name="lamp" directional="true" pos="-0.5 0.3 1.5" dir="0.35 -0.2 -1" diffuse="0.5 0.5 0.5" specular="0 0 0"/>
-    <light name="room" directional="true" dir="0.6 0.3 -0.5" diffuse="0.15 0.15 0.15" ambient="0.42 0.42 0.42"
-           specular="0 0 0" castshadow="false"/>
-    <geom name="floor" type="plane" size="12 12 12" pos="0 0 -0.7" rgba="0.42 0.47 0.53 1" contype="0" conaffinity="0"/>
-    <geom name="table" type="plane" size="0.4 0.6 1" material="table" solref="0.01 1"/>
     <camera name="ego" pos="-0.5 0 0.58" xyaxes="0 -1 0 0.64 0 0.768" fovy="56"/>
     <camera name="showcase" pos="-0.74 -0.06 0.72" xyaxes="0.08 -1 0 0.62 0.05 0.78" fovy="50"/>
     <body name="left_mount" pos="0 0.47 0" euler="0 0 -1.5707963">
