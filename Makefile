@@ -10,6 +10,7 @@ demo: install
 	.venv/bin/sava demo
 
 test: install
+	@sh resource/test-browser.sh
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy

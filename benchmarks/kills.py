@@ -27,7 +27,7 @@ os.environ["ROS_DOMAIN_ID"] = str(1 + secrets.randbelow(100))
 acknowledged, lost, counted_twice = [], [], []
 
 with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as log:
-    settings = read_arguments({"shift": "mixed", "namespace": "/kills", "data_dir": folder})
+    settings = read_arguments({"shift": "mixed", "namespace": "/kills", "data_dir": folder, "console": False})
     with StationProcesses(settings, log) as station, Operator("/kills") as operator:
         reports = operator.node.create_client(ReportFailure, "report_failure")
 

@@ -3,6 +3,8 @@ uint64 trial_id
 float64 time             # seconds since 1970, when it was encoded; 0 if unknown
 string outcome           # failed, succeeded or probed
 string refusal           # why it was left out
+string note              # of its report
+string bag               # its folder; empty once that is deleted
 bool in_context
 float64 share            # of the context, from 0 to 1
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sava_ros.cli import ctl, data, demo, doctor, encode, evaluate, live, pipeline, up
+from sava_ros.cli import bench, ctl, data, demo, doctor, encode, evaluate, live, pipeline, up, urdf
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app.command()(demo.demo)
 app.command()(up.up)
 app.command()(ctl.ctl)
 app.command()(doctor.doctor)
+app.command()(urdf.urdf)
 app.command()(data.inspect)
 app.command("import")(data.import_)
 app.command()(data.export)
@@ -27,6 +28,7 @@ app.command()(live.commission)
 app.command()(encode.encode)
 app.command()(encode.replay)
 app.command("eval")(evaluate.evaluate)
+app.command()(bench.bench)
 
 
 def main() -> int:

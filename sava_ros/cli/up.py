@@ -11,8 +11,7 @@ from sava_ros.errors import ConfigError
 def up(arguments: Annotated[list[str] | None, typer.Argument(metavar="[NAME:=VALUE]...")] = None) -> int:
     """Start the launch file's nodes without `ros2 launch`.
 
-    Takes its arguments: station, robot, driver, emulate, task, model, instruction, data_dir, shift, seed,
-    namespace, network, images, use_sim_time.
+    It takes the same arguments, such as shift:=bias or station:=FILE. An unknown one lists them all.
     """
     from sava_ros.nodes.processes import StationProcesses
     from sava_ros.station.settings import read_arguments
@@ -26,7 +25,7 @@ def up(arguments: Annotated[list[str] | None, typer.Argument(metavar="[NAME:=VAL
     try:
         with StationProcesses(settings) as station:
             note(f"Station {settings.namespace} keeps its trials in {station.plans['recorder'].parameters['data_dir']}")
-            note("Nothing moves before a call from `sava ctl`. Ctrl-C shuts it down.")
+            note("Nothing moves before a call from the console or `sava ctl`. Ctrl-C shuts it down.")
             return station.supervise()
     except KeyboardInterrupt:
         return 0

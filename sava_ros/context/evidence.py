@@ -6,11 +6,11 @@ import numpy as np
 import torch
 
 from sava_ros.context import screening
+from sava_ros.context.frame_tokens import FrameTokens
 from sava_ros.data.trial import STEPS_PER_FRAME, Trial
 from sava_ros.errors import DataError
-from sava_ros.model.devices import to_tensor
 from sava_ros.model.encoders import GroundedEncoder
-from sava_ros.model.intervals import Intervals, cut_intervals, stack_intervals
+from sava_ros.model.intervals import cut_intervals, stack_intervals
 from sava_ros.model.model import Model
 
 
@@ -22,13 +22,10 @@ class Evidence:
     spread: np.ndarray
 
 
-def intervals_of(model: Model, trial: Trial) -> Intervals:
-    return cut_intervals(trial, lambda kept: model.encoder.backbone.see(to_tensor(trial.frames[kept], model.device)))
-
-
 @torch.inference_mode()
-def encode_trial(model: Model, trial: Trial) -> Evidence:
-    intervals = stack_intervals([intervals_of(model, trial)])
+def encode_trial(model: Model, trial: Trial, tokens: FrameTokens | None = None) -> Evidence:
+    tokens_of = tokens or FrameTokens(model)
+    intervals = stack_intervals([cut_intervals(trial, lambda kept: tokens_of(trial.frames[kept]))])
     if isinstance(model.encoder, GroundedEncoder):
         value, spread = model.encoder(intervals)
     else:
@@ -38,13 +35,13 @@ def encode_trial(model: Model, trial: Trial) -> Evidence:
     return Evidence(value[0].cpu().double().numpy(), spread[0].cpu().double().numpy())
 
 
-def screened_evidence(model: Model, trial: Trial) -> Evidence:
+def screened_evidence(model: Model, trial: Trial, tokens: FrameTokens | None = None) -> Evidence:
     """Raises EvidenceError, with the reason, for a trial that would mislead."""
     screening.require_enough(trial)
     screening.require_live_cameras(trial, model.card.robot)
-    evidence = encode_trial(model, trial)
+    evidence = encode_trial(model, trial, tokens := tokens or FrameTokens(model))
     if isinstance(model.encoder, GroundedEncoder):
-        screening.require_cameras_in_place(trial, model)
+        screening.require_cameras_in_place(trial, model, tokens)
         screening.require_trained_range(evidence.value, evidence.spread, model.card.robot)
     return evidence
 

@@ -5,7 +5,8 @@ from itertools import combinations
 import numpy as np
 import torch
 
-from sava_ros.data.trial import ACTION_HZ, Trial
+from sava_ros.context.frame_tokens import FrameTokens
+from sava_ros.data.trial import ACTION_HZ, Trial, spread_evenly
 from sava_ros.errors import EvidenceError
 from sava_ros.model.devices import to_tensor
 from sava_ros.model.model import Model
@@ -27,7 +28,7 @@ def require_enough(trial: Trial) -> None:
 
 
 def require_live_cameras(trial: Trial, robot: Robot) -> None:
-    kept = np.linspace(0, len(trial.frames) - 1, min(len(trial.frames), FRAMES_CHECKED)).astype(int)
+    kept = spread_evenly(len(trial.frames), FRAMES_CHECKED)
     travel = abs(np.diff(trial.frame_states[kept], axis=0)) / robot.vector("max_shift") * robot.arm_joints
     for number, camera in enumerate(robot.cameras):
         stride = max(1, trial.frames.shape[2] // 32)
@@ -49,26 +50,29 @@ def _detail(grey: np.ndarray) -> np.ndarray:
     return np.asarray(sum(abs(np.diff(coarse, 2, axis)).mean((1, 2)) for axis in (1, 2)) / 4)
 
 
+def camera_swaps(views: int) -> dict[tuple[int, int], list[int]]:
+    """For each pair of cameras, the order of the views with those two exchanged."""
+    return {(a, b): [{a: b, b: a}.get(view, view) for view in range(views)] for a, b in combinations(range(views), 2)}
+
+
 @torch.inference_mode()
-def require_cameras_in_place(trial: Trial, model: Model) -> None:
+def require_cameras_in_place(trial: Trial, model: Model, tokens: FrameTokens) -> None:
     """Two cameras are swapped if the pose that is seen agrees better with the readings once they are swapped back."""
     robot, encoder = model.card.robot, model.grounded
     # A miscalibrated arm is seen best before it has wandered.
-    frames = to_tensor(np.array(trial.frames[:FRAMES_FOR_PLACES]), model.device)
+    frames = trial.frames[:FRAMES_FOR_PLACES]
     read = model.normalizer.state(to_tensor(trial.frame_states[:FRAMES_FOR_PLACES], model.device))
 
-    def misfit(*pair: int) -> float:
-        order = np.arange(len(robot.cameras))
-        order[list(pair)] = pair[::-1]
-        seen, log_spread = encoder.pose(encoder.backbone.see(frames[:, order]))
+    def misfit(views: np.ndarray) -> float:
+        seen, log_spread = encoder.pose(tokens(views))
         # An encoder offset makes a steady error too, so that part counts for less.
         return float(
             (seen - read).diff(dim=0).abs().mean() + 0.3 * (seen - read).abs().mean() + log_spread.exp().mean()
         )
 
-    as_given = misfit()
-    for first, second in combinations(range(len(robot.cameras)), 2):
-        if misfit(first, second) < BETTER_FIT * as_given:
+    as_given = misfit(frames)
+    for (first, second), order in camera_swaps(len(robot.cameras)).items():
+        if misfit(frames[:, order]) < BETTER_FIT * as_given:
             raise EvidenceError(f"the {robot.cameras[first]} and {robot.cameras[second]} cameras seem to be swapped")
 
 

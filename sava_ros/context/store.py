@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from sava_ros.context.evidence import Evidence, screened_evidence
+from sava_ros.context.head_start import HeadStart
 from sava_ros.context.history import Entry, History
 from sava_ros.context.memory import Change, Memory, Outcome, Reading
 from sava_ros.data.bags.reader import read_trial
@@ -42,6 +43,7 @@ class StoredContext(Settings):
 class ContextStore:
     def __init__(self, data_dir: Path, model: Model, bag_of: Callable[[int], Path]) -> None:
         self._path, self._model, self._bag_of = data_dir / "context.json", model, bag_of
+        self._head_start: HeadStart | None = None
         self.history = History(data_dir)
         empty = StoredContext(model_id=model.identity)
         self.stored = read_record(self._path, StoredContext).migrated() if self._path.exists() else empty
@@ -51,6 +53,16 @@ class ContextStore:
     @property
     def memory(self) -> Memory:
         return self.stored.memory
+
+    def anticipate(self, trial_id: int) -> None:
+        """Begin on a trial that is still running."""
+        self.stop_anticipating()
+        self._head_start = HeadStart(self._model, trial_id, self._bag_of(trial_id))
+
+    def stop_anticipating(self) -> None:
+        """Call it before exiting: a thread that is then inside torch would abort the process."""
+        if self._head_start:
+            self._head_start.finish()
 
     def consider(self, trial_id: int, outcome: Outcome) -> None:
         """Take a trial in, or note why not. A trial is only ever considered once."""
@@ -74,7 +86,9 @@ class ContextStore:
         self._commit(True, memory=memory, refusal="")
 
     def _encode(self, trial_id: int) -> Evidence:
-        card = self._model.card
+        card, early = self._model.card, self._head_start
+        if early and early.trial_id == trial_id and (trial := early.finish()):
+            return screened_evidence(self._model, trial, early.tokens)
         try:
             trial = read_trial(self._bag_of(trial_id), card.robot, card.architecture.image_size, MAX_INTERVALS)
         except (FileNotFoundError, PermissionError) as error:

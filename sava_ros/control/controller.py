@@ -34,13 +34,19 @@ class Controller(Source):
         self._next_step = 0
         self._ticked_at: float | None = None
 
+    @property
+    def steps_overdue(self) -> float:
+        """Negative until the next chunk is due."""
+        return self._timeline.position - self._next_step if self._timeline else float("inf")
+
     def request(self, now: float) -> ChunkRequest | None:
         """What to infer now, if a chunk is due."""
         if self._pending or self.held_because:
             return None
         if self._timeline is None:
             self._pending = ChunkRequest(0, np.empty((0, len(self._slew.command))), now)
-        elif (step := int(self._timeline.position)) >= self._next_step:
+        elif self.steps_overdue >= 0:
+            step = int(self._timeline.position)
             prefix = min(max(USUAL_PREFIX, int(self.latency * ACTION_HZ) + 2), self._max_prefix)
             self._pending = ChunkRequest(step, self._timeline.upcoming(step, prefix), now)
         return self._pending

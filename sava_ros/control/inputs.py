@@ -59,6 +59,9 @@ class Inputs:
     def problem(self, now: float) -> str:
         return next(filter(None, (watch.problem(now) for watch in self.watches.values())), "")
 
+    def image_ages(self, now: float) -> list[float]:
+        return [now - self.watches[topic].received_at for topic in self._image_topics.values()]
+
     def all_newer_than(self, moment: float) -> bool:
         return all(watch.received_at > moment for watch in self.watches.values())
 

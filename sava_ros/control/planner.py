@@ -1,5 +1,7 @@
 """Runs the controller against live inputs, with inference on another thread."""
 
+import time
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -10,6 +12,10 @@ from sava_ros.control.inputs import Inputs
 from sava_ros.data.images import blank_image, decode_image, shrink_views
 from sava_ros.model.policy import Policy
 from sava_ros.robot.description import Robot
+from sava_ros.robot.timing import TICK
+
+LATENCIES_KEPT = 1000
+MOST_LATENCY_TO_WAIT = 0.1
 
 
 def infer(policy: Policy, images: list[Any], reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
@@ -19,7 +25,8 @@ def infer(policy: Policy, images: list[Any], reading: np.ndarray, committed: np.
 
 class Planner:
     def __init__(self, robot: Robot, policy: Policy, inputs: Inputs) -> None:
-        self.robot, self.policy, self._inputs = robot, policy, inputs
+        self.robot, self.policy, self.inputs = robot, policy, inputs
+        self.frame_to_chunk: deque[float] = deque(maxlen=LATENCIES_KEPT)  # seconds, from the newest stamp
         self._worker = ThreadPoolExecutor(1)
         blank, pose = [blank_image(8, 8)] * len(robot.cameras), np.zeros(len(robot.joints))
         for prefix in (0, policy.architecture.max_prefix):  # the first call is slow, so spend it now
@@ -29,8 +36,15 @@ class Planner:
         self._worker.submit(self.policy.set_token, token)
 
     def plan(self, committed: np.ndarray) -> Future[np.ndarray]:
-        seen = list(self._inputs.images.values()), self._inputs.reading.copy()
-        return self._worker.submit(infer, self.policy, *seen, committed)
+        seen = list(self.inputs.images.values()), self.inputs.reading.copy()
+        return self._worker.submit(self._timed, *seen, committed)
+
+    def _timed(self, images: list[Any], reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
+        chunk = infer(self.policy, images, reading, committed)
+        if len(committed):  # the first chunk waits for no frame, as nothing is moving yet
+            exposed_at = max(image.header.stamp.sec + image.header.stamp.nanosec * 1e-9 for image in images)
+            self.frame_to_chunk.append(time.time() - exposed_at)
+        return chunk
 
 
 class LiveController(Controller):
@@ -48,7 +62,15 @@ class LiveController(Controller):
                 self.hold(f"inference failed: {error}")
             else:
                 self.deliver(asked, future.result(), now)
-        command = super().tick(now)
-        if request := self.request(now):
+        return super().tick(now)
+
+    def look(self, now: float) -> None:
+        if self._is_worth_asking(now) and (request := self.request(now)):
             self._in_flight = request, self._planner.plan(request.committed)
-        return command
+
+    def _is_worth_asking(self, now: float) -> bool:
+        """A due chunk waits up to a step for a frame from every camera, and one more for a frame from any."""
+        # A slow policy needs every action that it has left.
+        waited = self.steps_overdue if self.latency < MOST_LATENCY_TO_WAIT else float("inf")
+        ages = self._planner.inputs.image_ages(now)
+        return waited >= 2 or (min(ages) < TICK / 2 and (waited >= 1 or max(ages) < 2.5 * TICK))

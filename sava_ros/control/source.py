@@ -14,6 +14,9 @@ class Source(ABC):
     def hold(self, reason: str) -> None:
         self.held_because = self.held_because or reason
 
+    def look(self, now: float) -> None:  # noqa: B027
+        """Called after a tick, once its command has left and the newest frames are in."""
+
     @abstractmethod
     def tick(self, now: float) -> np.ndarray | None:
         """The command to send, if there is one yet."""

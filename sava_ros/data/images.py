@@ -19,7 +19,7 @@ _LAYOUTS = {
     **dict.fromkeys(("yuv422", "uyvy"), (2, cv2.COLOR_YUV2RGB_UYVY)),
 }
 JPEG_FORMAT = "bgr8; jpeg compressed bgr8"
-_JPEG = cv2.IMWRITE_JPEG_QUALITY, 95, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
+_FULL_COLOUR = cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444
 _SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG")
 
 
@@ -57,9 +57,11 @@ def decode_image(message: Any) -> np.ndarray:
     return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
 
 
-def compress_image(pixels: np.ndarray) -> np.ndarray:
-    """RGB to the bytes of a JPEG, as a trial's bag has it."""
-    return cv2.imencode(".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), _JPEG)[1]
+def compress_image(pixels: np.ndarray, quality: int = 95) -> np.ndarray:
+    """RGB to the bytes of a JPEG, by default as a trial's bag has it."""
+    return cv2.imencode(
+        ".jpg", cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR), (cv2.IMWRITE_JPEG_QUALITY, quality, *_FULL_COLOUR)
+    )[1]
 
 
 def as_recorded(pixels: np.ndarray) -> np.ndarray:
@@ -68,4 +70,11 @@ def as_recorded(pixels: np.ndarray) -> np.ndarray:
 
 def shrink_views(views: Iterable[np.ndarray], size: int) -> np.ndarray:
     """[views, size, size, 3]. Training, bags and live frames all pass through here."""
-    return np.stack([cv2.resize(view, (size, size), interpolation=cv2.INTER_AREA) for view in views])
+    return np.stack([_shrink(view, size) for view in views])
+
+
+def _shrink(view: np.ndarray, size: int) -> np.ndarray:
+    # Exact halving has a path in OpenCV that is ten times as fast.
+    while min(height := len(view), width := view.shape[1]) >= 4 * size and not (height % 2 or width % 2):
+        view = cv2.resize(view, (width // 2, height // 2), interpolation=cv2.INTER_AREA)
+    return cv2.resize(view, (size, size), interpolation=cv2.INTER_AREA)

@@ -11,12 +11,14 @@ from sava_ros.sim.simulation import Simulation
 INFERENCE_DELAY = 0.09
 
 
-def run_policy(simulation: Simulation, tape: Tape, policy: Policy, correction: Shift) -> bool:
+def run_policy(
+    simulation: Simulation, tape: Tape, policy: Policy, correction: Shift, delay: float = INFERENCE_DELAY
+) -> bool:
     """Run until success or the time limit. `correction` is zero but for the `direct` control."""
     controller = Controller(simulation.robot, policy.architecture, simulation.read())
     in_flight: tuple[ChunkRequest, np.ndarray] | None = None
     while tape.now < simulation.task.time_limit and not simulation.solved:
-        if in_flight and tape.now >= in_flight[0].asked_at + INFERENCE_DELAY - 1e-9:
+        if in_flight and tape.now >= in_flight[0].asked_at + delay - 1e-9:
             controller.deliver(*in_flight, tape.now)
             in_flight = None
         command = controller.tick(tape.now)

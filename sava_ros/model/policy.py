@@ -10,7 +10,7 @@ from sava_ros.model.card_file import require_instruction
 from sava_ros.model.devices import to_tensor
 from sava_ros.model.dit import DiT
 from sava_ros.model.model import Model
-from sava_ros.model.runtimes import quickest_runtime
+from sava_ros.model.runtimes import eager_runtime, quickest_runtime
 
 
 class ChunkNetwork(nn.Module):
@@ -36,9 +36,9 @@ class ChunkNetwork(nn.Module):
 
 
 class Policy:
-    """Takes a second or so to make. Keep it from trial to trial."""
+    """Takes a second or so to make. Keep it from trial to trial. `eager` is plain torch, to compare with."""
 
-    def __init__(self, model: Model, base: bool = False, instruction: str = "") -> None:
+    def __init__(self, model: Model, base: bool = False, instruction: str = "", eager: bool = False) -> None:
         require_instruction(model.card, instruction)
         self._instruction, self._device = instruction or model.card.instruction, model.device
         self._backbone, self._dit = model.backbone, model.base if base else model.adapted
@@ -47,7 +47,8 @@ class Policy:
         size, robot = self.architecture.image_size, model.card.robot
         views, pose = np.zeros((len(robot.cameras), size, size, 3), np.uint8), np.zeros(len(robot.joints))
         example = self._inputs(self._prepare(views), pose, pose[None])
-        self._run = quickest_runtime(ChunkNetwork(model, self._dit), example)
+        network = ChunkNetwork(model, self._dit)
+        self._run = eager_runtime(network) if eager else quickest_runtime(network, example)
         self.seed(0)
 
     def seed(self, seed: int) -> None:

@@ -1,6 +1,5 @@
 """One real or emulated device behind its guard: a Piper, both Marvin arms, or a Wuji hand."""
 
-import os
 import time
 from collections import deque
 
@@ -14,6 +13,7 @@ from sava_ros.errors import ConfigError
 from sava_ros.nodes.guard_link import GuardLink
 from sava_ros.nodes.messages import JointPublisher
 from sava_ros.nodes.physics_motors import PhysicsMotors
+from sava_ros.nodes.scheduling import DRIVER_PRIORITY, ask_for_real_time
 from sava_ros.nodes.station_node import StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.timing import COMMAND_HZ, TICK
@@ -23,21 +23,11 @@ from sava_ros.station.devices import emulated_servos, make_device, start_pose
 from sava_ros.station.graph import driver_groups
 from sava_ros.station.validation import validate_station
 
-REAL_TIME_PRIORITY = 20
-
-
-def _ask_for_real_time() -> str:
-    """For this thread, and those that it starts: DDS's hold locks that the loop needs."""
-    try:
-        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(REAL_TIME_PRIORITY))
-    except PermissionError:
-        return f"ordinary; allow this user an rtprio of {REAL_TIME_PRIORITY} for steadier commands"
-    return "real time"
-
 
 class DriverNode(StationNode):
     def __init__(self) -> None:
-        self._scheduling = _ask_for_real_time()
+        # DDS's threads hold locks that the loop needs.
+        self._scheduling = ask_for_real_time(DRIVER_PRIORITY, is_inherited=True)
         super().__init__("driver")
         settings = self.station_settings("emulate", driver="hardware")
         robot = load_robot(settings.robot)

@@ -34,7 +34,7 @@ class EncoderNode(StationNode):
         cv2.setNumThreads(1)
         self._model = load_model(self.required_path("model", "The model file."))
         require_context(self._model.card)
-        self._quota = self.setting("quota", 0.0, "Gigabytes of bags to keep; 0 keeps all.") * 1e9
+        self._quota = self.argument("quota") * 1e9
         data_dir = self.own_data_dir()
         self._ledger = Ledger(data_dir)
         self._store = ContextStore(data_dir, self._model, self._ledger.bag)
@@ -53,6 +53,9 @@ class EncoderNode(StationNode):
         self.create_service(DescribeContext, "describe_context", self._on_describe)
         self.publish_diagnostics(self._diagnose)
 
+    def finish(self) -> None:
+        self._store.stop_anticipating()
+
     def _on_status(self, status: StationStatus) -> None:
         """The heartbeat repeats the newest verdict, so unlike an event it cannot be missed."""
         heard, began, store = (status.trial_id, status.last_verdict), time.monotonic(), self._store
@@ -64,6 +67,9 @@ class EncoderNode(StationNode):
                 self._seconds = time.monotonic() - began
                 self._publish()
                 self.get_logger().info(store.stored.refusal or f"trial {status.last_verdict} was encoded")
+            record = self._ledger.record(status.trial_id)
+            if record and record.is_open and record.commander in ("policy", "injection", "probe"):
+                store.anticipate(record.id)
             self._heard, self._disk_problem = heard, ""
             if self._quota:
                 needed = {change.trial for change in store.memory.changes}
@@ -116,6 +122,9 @@ class EncoderNode(StationNode):
                 bias, offset = np.reshape(entry.causes, (2, -1)).tolist()
                 facts = entry.model_dump(include={"time", "outcome", "refusal"})
                 described[entry.trial] = TrialEvidence(trial_id=entry.trial, bias=bias, offset=offset, **facts)
+        for trial, evidence in described.items():
+            record, bag = self._ledger.record(trial), self._ledger.bag(trial)
+            evidence.note, evidence.bag = record.reason if record else "", str(bag) * bag.is_dir()
         for trial, share in shares.items():
             described[trial].in_context, described[trial].share = True, share
         response.frozen, response.robot = memory.frozen, self._model.card.robot.model_dump_json()

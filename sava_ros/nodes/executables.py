@@ -10,7 +10,7 @@ from threading import Event
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
 
 # What no arm is waiting for gives way to what one is.
-NICENESS = {"recorder": 5, "encoder": 5}
+NICENESS = {"recorder": 5, "encoder": 5, "console": 15}
 
 
 def run(name: str) -> int:
@@ -80,6 +80,10 @@ def recorder() -> int:
 
 def encoder() -> int:
     return run("encoder")
+
+
+def console() -> int:
+    return run("console")
 
 
 if __name__ == "__main__":

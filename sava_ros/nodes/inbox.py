@@ -1,11 +1,15 @@
 """Subscriptions that a timer empties. Waking rclpy's executor for each message costs several times as much."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
+
+from sava_ros.nodes.qos import NEWEST
 
 
 class Unwatched(ReentrantCallbackGroup):
@@ -38,3 +42,26 @@ class Inbox:
 
     def __iter__(self) -> Iterator[Any]:
         return (message for message, _ in self.with_details())
+
+
+class Glance:
+    """A topic's newest message. It subscribes only while it is wanted, so its publisher pays nothing otherwise."""
+
+    def __init__(self, node: Node, kind: type, topic: str, qos: QoSProfile = NEWEST) -> None:
+        self._open = partial(Inbox, node, kind, topic, qos)
+        self._inbox: Inbox | None = None
+        self._newest: tuple[float, Any] = float("-inf"), None
+
+    def look(self, is_wanted: bool, accept: Callable[[Any], bool] = bool) -> None:
+        if is_wanted:
+            self._inbox = self._inbox or self._open()
+            for message in filter(accept, self._inbox):
+                self._newest = time.monotonic(), message
+        elif self._inbox:
+            self._inbox.close()
+            self._inbox = None
+
+    def newest(self, seconds: float) -> Any:
+        """None if it is older than that. Any thread may ask."""
+        taken_at, message = self._newest
+        return message if time.monotonic() - taken_at < seconds else None

@@ -11,7 +11,7 @@ from rclpy.exceptions import InvalidNamespaceException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 from rclpy.validate_namespace import validate_namespace
-from std_srvs.srv import Trigger
+from std_srvs.srv import SetBool, Trigger
 
 from sava_ros.errors import ConfigError, RefusedError
 from sava_ros.msg import ContextToken, SimScene, StationStatus
@@ -31,10 +31,15 @@ SERVICES = {
     "reset_context": Trigger,
     "edit_context": EditContext,
     "describe_context": DescribeContext,
+    "sim/knock": SetBool,
     **dict.fromkeys(DRIVER_SERVICES, Trigger),
 }
 PATIENCE_SECONDS = 8.0
 SCENES_KEPT = 2000
+
+
+def patience_for(service: str) -> float:
+    return PATIENCE_SECONDS + ORDER_SECONDS * (service in (*DRIVER_SERVICES, "probe"))
 
 
 class Operator:
@@ -90,15 +95,11 @@ class Operator:
 
     def call(self, service: str, **fields: object) -> Any:
         reply = self.ask(service, **fields)
-        self.expect(
-            f"answer from {service}",
-            reply.done,
-            PATIENCE_SECONDS + ORDER_SECONDS * (service in (*DRIVER_SERVICES, "probe")),
-        )
+        self.expect(f"answer from {service}", reply.done, patience_for(service))
         return reply.result()
 
     def insist(self, service: str, **fields: object) -> Any:
         reply = self.call(service, **fields)
-        if not (reply.success if SERVICES[service] is Trigger else reply.accepted):
+        if not (reply.accepted if hasattr(reply, "accepted") else reply.success):
             raise RefusedError(reply.message)
         return reply

@@ -25,6 +25,7 @@ from sava_ros.nodes import qos
 from sava_ros.nodes.external_policy import ExternalPolicy
 from sava_ros.nodes.inbox import Inbox
 from sava_ros.nodes.messages import IMAGE_TYPES, JointPublisher
+from sava_ros.nodes.scheduling import POLICY_PRIORITY, ask_for_real_time
 from sava_ros.nodes.station_node import HEARTBEAT_SECONDS, HEARTBEAT_TIMEOUT, StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.timing import STALE_SECONDS, TICK
@@ -37,17 +38,17 @@ class PolicyNode(StationNode):
         super().__init__("policy")
         torch.set_num_threads(1)
         cv2.setNumThreads(1)
-        robot = self._robot = load_robot(self.setting("robot", "piper", "The robot whose limits apply."))
+        robot = self._robot = load_robot(self.argument("robot"))
         self._model = load_model(self.required_path("model", "The model file."))
         require_robot(self._model.card, robot)
-        images = self.setting("images", "raw", "raw or compressed.")
+        images = self.argument("images")
         self._inputs, self._world = Inputs(robot, self._model.card, images), self.world_clock()
-        instruction = self.setting("instruction", "", "For a model that reads language.")
+        instruction = self.argument("instruction")
         self._pilot = Pilot(robot, self._inputs)
         # One or the other, so that a token and a direct correction never apply together.
         self._brain: Planner | ExternalPolicy = (
             ExternalPolicy(self, robot, self._inputs)
-            if self.setting("policy", "model", "model, or external.") == "external"
+            if self.argument("policy") == "external"
             else Planner(robot, Policy(self._model, instruction=instruction), self._inputs)
         )
         self._injection = Injection(robot)
@@ -68,6 +69,8 @@ class PolicyNode(StationNode):
         self.every(TICK, self._tick)
         self.every(HEARTBEAT_SECONDS, self._report)
         self.publish_diagnostics(self._diagnose)
+        # For the loop alone: inference could starve the rest of the station.
+        self._scheduling = ask_for_real_time(POLICY_PRIORITY, is_inherited=False)
 
     def finish(self) -> None:
         self._pilot.hold("the policy was shut down")
@@ -150,9 +153,6 @@ class PolicyNode(StationNode):
             for message in inbox:
                 if self._inputs.take_joints(group, message, now) and external:
                     external.pass_on_reading(group, message)
-        for camera, inbox in self._images.items():
-            for message in inbox:
-                self._inputs.take_image(camera, message, now)
         if problem := self._outside_problem():
             self._pilot.hold(problem)
         if (command := self._pilot.tick(now)) is not None:
@@ -163,6 +163,12 @@ class PolicyNode(StationNode):
             self._fault = self._pilot.held_because
             self.get_logger().warning(f"holding: {self._fault}")
             self._report()
+        # Taking frames is the slow part of a tick, so the command does not wait for it.
+        for camera, inbox in self._images.items():
+            for message in inbox:
+                self._inputs.take_image(camera, message, now)
+        if self._pilot.source:
+            self._pilot.source.look(now)
 
     def _report(self) -> None:
         status = PolicyStatus(header=self.header(), trial_id=self._trial_id, held_because=self._pilot.held_because)
@@ -172,4 +178,8 @@ class PolicyNode(StationNode):
 
     def _diagnose(self) -> tuple[str, dict[str, str]]:
         figures = {topic: watch.describe(self._world.now) for topic, watch in self._inputs.watches.items()}
+        figures["scheduling"] = self._scheduling
+        if isinstance(self._brain, Planner) and self._brain.frame_to_chunk and not self.uses_sim_time:
+            usual, worst = 1000 * np.percentile(list(self._brain.frame_to_chunk), [50, 99])
+            figures["frame to chunk, p50 and p99"] = f"{usual:.1f} {worst:.1f} ms"
         return self._fault or self._problem(), figures | {"chunk latency": f"{self._pilot.latency * 1000:.1f} ms"}

@@ -37,7 +37,7 @@ class RecorderNode(StationNode):
     def __init__(self) -> None:
         super().__init__("recorder")
         cv2.setNumThreads(1)
-        robot = self._robot = load_robot(self.setting("robot", "piper", "The robot whose topics are recorded."))
+        robot = self._robot = load_robot(self.argument("robot"))
         model = self._model = self.setting(
             "model", "", "The model file, for its time limit. Without one no trial starts."
         )
@@ -51,8 +51,8 @@ class RecorderNode(StationNode):
 
         self._events = self.publisher(TrialEvent, "trial_event", qos.EVENTS)
         self._status = self.publisher(StationStatus, "status", qos.LATCHED)
-        images = self.setting("images", "raw", "raw or compressed.")
-        keeps_raw = self.setting("record", "jpeg", "How raw images are kept: jpeg or raw.") == "raw"
+        images = self.argument("images")
+        keeps_raw = self.argument("record") == "raw"
         self._taps = Taps(self, robot, images, takes_bags=not drivers, keeps_raw=keeps_raw)
         self._playback = Playback(self)
         self._drivers = DriverDesk(self, drivers.split(",") if drivers else [], self._errands, self._life.check_idle)

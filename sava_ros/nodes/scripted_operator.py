@@ -8,10 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from diagnostic_msgs.msg import DiagnosticArray
 
 from sava_ros.errors import RefusedError
 from sava_ros.evaluation.watched_trial import WatchedTrial
 from sava_ros.msg import StationStatus
+from sava_ros.nodes import qos
 from sava_ros.nodes.operator import Operator
 from sava_ros.nodes.processes import StationProcesses
 from sava_ros.station.settings import read_arguments
@@ -24,6 +26,19 @@ class ScriptedOperator(Operator):
     def ready(self) -> bool:
         """With no drivers of its own, a station is as ready as it gets once its nodes are up."""
         return bool(self.status and self.token and (not self.status.drivers or (self.status.ready and self.scenes)))
+
+    def figure(self, node: str, key: str) -> str:
+        """From that node's next diagnostics."""
+        found: list[str] = []
+
+        def take(message: DiagnosticArray) -> None:
+            own = (status for status in message.status if status.name == f"{self.namespace}/{node}")
+            found.extend(pair.value for status in own for pair in status.values if pair.key == key)
+
+        subscription = self.node.create_subscription(DiagnosticArray, "/diagnostics", take, qos.STREAM)
+        self.expect(key, lambda: found)
+        self.node.destroy_subscription(subscription)
+        return found[0]
 
     def run_trial(self, report_as_failed: bool = False) -> WatchedTrial:
         """Watch until the task is done or the trial ends, and report what was seen."""
@@ -53,7 +68,9 @@ def private_station(folder: Path, **arguments: object) -> Iterator[ScriptedOpera
     taken = os.environ.get("ROS_DOMAIN_ID")
     os.environ["ROS_DOMAIN_ID"] = secrets.choice([str(n) for n in range(1, 102) if str(n) != taken])
     namespace = f"/sava_demo_{secrets.token_hex(4)}"
-    settings = read_arguments({"driver": "sim", **arguments, "namespace": namespace, "data_dir": str(folder)})
+    settings = read_arguments(
+        {"driver": "sim", "console": False, **arguments, "namespace": namespace, "data_dir": str(folder)}
+    )
     log_path = folder / "nodes.log"
     with (
         log_path.open("wb") as log,

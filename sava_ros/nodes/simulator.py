@@ -1,15 +1,20 @@
 """The simulator where drivers and cameras would be, behind the same guard."""
 
+import json
+import secrets
 import time
+from pathlib import Path
 
 import numpy as np
+from std_srvs.srv import SetBool
 
 from sava_ros.drivers.contract import Check, Device, Feedback
+from sava_ros.files import write_atomically
 from sava_ros.nodes.guard_link import GuardLink
 from sava_ros.nodes.messages import JointPublisher
 from sava_ros.nodes.world import WorldNode
 from sava_ros.robot.description import Joint
-from sava_ros.robot.shift import Shift
+from sava_ros.robot.shift import PROTOCOL_DEGREES, Shift, episode_shifts, read_shifts
 from sava_ros.robot.topics import state_topic
 from sava_ros.safety.guard import Guard
 from sava_ros.sim.simulation import Simulation
@@ -52,13 +57,43 @@ class SimulatedArms(Device):
 class SimulatorNode(WorldNode):
     def __init__(self) -> None:
         super().__init__("simulator")
-        self._arms = SimulatedArms(self.simulation, self.shift)
+        self._built_with, folder = (
+            self.shift,
+            self.setting("data_dir", "", "Where a knock is kept, beside the context."),
+        )
+        self._knock_file = Path(folder, "knock.json") if folder else None
+        if self._knock_file and self._knock_file.exists():
+            self._take_knock(read_shifts(self._knock_file, self.robot)[0])
+            self.get_logger().info(
+                f"this robot is still knocked; repair it in the console, or delete {self._knock_file}"
+            )
+        self.create_service(SetBool, "sim/knock", self._on_knock)
+        self._arms = SimulatedArms(self.simulation, self._built_with)
         self._guard = Guard(self.robot, self._arms, self.settings.workspace)
         self._guard.take_up(self.simulation.held)
         self._guard.follow(0)  # nothing here can be hurt, so it starts as after `enable` and `start_teleop`
         self._link = GuardLink(self, self.robot, self._guard, [], self.simulation.task.home)
         self._states = JointPublisher(self, self.robot, [state_topic(group) for group in self.robot.groups])
         self.publish_diagnostics(self._link.diagnose)
+
+    def _take_knock(self, knock: Shift) -> None:
+        self.shift = Shift.from_causes(self._built_with.causes + knock.causes)
+
+    def _on_knock(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        """It outlasts a restart, as a real one does, since the context that answers it does too."""
+        knock = episode_shifts("mixed" if request.data else "none", self.robot, secrets.randbits(32), 1)[0]
+        try:
+            if self._knock_file and request.data:
+                write_atomically(self._knock_file, json.dumps([knock.by_joint(self.robot)]).encode())
+            elif self._knock_file:
+                self._knock_file.unlink(missing_ok=True)
+        except OSError as error:
+            response.message = f"cannot keep the knock: {error}"
+            return response
+        self._take_knock(knock)
+        change = f"each joint is off by up to {PROTOCOL_DEGREES:g}°" if request.data else "the knock is repaired"
+        response.success, response.message = True, f"from the next trial on, {change}"
+        return response
 
     def reset_scene(self, rng: np.random.Generator) -> None:
         self._arms.enable(self.simulation.reset(rng, self.shift))

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from builtin_interfaces.msg import Time
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from pydantic import ValidationError
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
+from rclpy.exceptions import InvalidParameterTypeException
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import QoSProfile
@@ -16,7 +18,7 @@ from std_msgs.msg import Header
 
 from sava_ros.claims import claim_folder, claim_node
 from sava_ros.control.world_clock import WorldClock
-from sava_ros.errors import ConfigError
+from sava_ros.errors import ConfigError, first_problem
 from sava_ros.nodes import qos
 from sava_ros.nodes.inbox import Unwatched
 from sava_ros.station.settings import Arguments, StationSettings, read_arguments
@@ -36,10 +38,21 @@ class StationNode(Node):
         self.uses_sim_time: bool = self.get_parameter("use_sim_time").value
 
     def setting(self, name: str, default: T, description: str) -> T:
-        value: T = self.declare_parameter(
-            name, default, ParameterDescriptor(description=description, read_only=True)
-        ).value
+        descriptor = ParameterDescriptor(description=description, read_only=True)
+        try:
+            value: T = self.declare_parameter(name, default, descriptor).value
+        except InvalidParameterTypeException as error:
+            raise ConfigError(f"the parameter {name} takes a {type(default).__name__}, such as {default!r}") from error
         return value
+
+    def argument(self, name: str) -> Any:
+        """A launch argument as a parameter, with its default, its description and its checks."""
+        field = Arguments.model_fields[name]
+        value = self.setting(name, field.default, f"{field.description}")
+        try:
+            return getattr(Arguments(**{name: value}), name)
+        except ValidationError as error:
+            raise ConfigError(first_problem(error)) from error
 
     def required_path(self, name: str, description: str) -> Path:
         if not (path := self.setting(name, "", description)):
@@ -48,10 +61,8 @@ class StationNode(Node):
 
     def station_settings(self, *more: str, **fixed: str) -> StationSettings:
         """The station file, under those launch arguments that shape a simulated or real robot."""
-        fields = {name: Arguments.model_fields[name] for name in ("station", "robot", "task", "shift", "seed", *more)}
-        return read_arguments(
-            {name: self.setting(name, f.default, f"{f.description}") for name, f in fields.items()} | fixed
-        )
+        names = "station", "robot", "task", "shift", "seed", *more
+        return read_arguments({name: self.argument(name) for name in names} | fixed)
 
     def world_clock(self) -> WorldClock:
         return WorldClock((lambda: self.get_clock().now().nanoseconds / 1e9) if self.uses_sim_time else None)

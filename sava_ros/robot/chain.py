@@ -70,6 +70,7 @@ class Chain(Settings):
     joints: tuple[Pose, ...]
     capsules: tuple[Capsule, ...]
     wrist_coupling: WristCoupling | None = None
+    simulated_bases: dict[str, Pose]
 
 
 @cache

@@ -88,7 +88,11 @@ def plan_nodes(settings: StationSettings) -> list[NodePlan]:
             "encoder": ("encoder", {"model": model, "data_dir": data_dir, "quota": settings.quota}),
         }
     if world:
-        nodes[world] = world, station
+        nodes[world] = world, station | ({"data_dir": data_dir} if world == "simulator" else {})
+    if settings.console:
+        own: Parameters = settings.model_dump(include={"images", "console_host", "console_port", "console_secret"})
+        own["instruction"] = settings.instruction or (read_card(Path(model)).instruction if model else "")
+        nodes["console"] = "console", station | own
     if settings.driver == "hardware":
         nodes |= dict.fromkeys(drivers, ("driver", station | {"emulate": settings.emulate}))
     if settings.driver == "hardware" and not world:

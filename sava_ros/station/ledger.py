@@ -1,5 +1,6 @@
 """The durable record of a station's trials: a numbered folder each, with a bag and an outcome."""
 
+import os
 import shutil
 from pathlib import Path
 from typing import Literal
@@ -71,4 +72,4 @@ class Ledger:
         write_atomically(self.bag(record.id).with_name("trial.json"), record.model_dump_json().encode())
 
     def _numbers(self) -> list[int]:
-        return sorted(int(path.name) for path in self._folder.glob("[0-9]*") if path.name.isdecimal())
+        return sorted(map(int, filter(str.isdecimal, os.listdir(self._folder)))) if self._folder.is_dir() else []  # noqa: PTH208

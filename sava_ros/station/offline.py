@@ -19,6 +19,8 @@ from sava_ros.model.intervals import MAX_INTERVALS
 from sava_ros.model.model import Model
 from sava_ros.station.ledger import Ledger, TrialRecord
 
+SAME = 1e-4  # a station embeds frames one at a time, which rounds differently
+
 
 @dataclass(frozen=True)
 class EncodedBag:
@@ -62,7 +64,7 @@ def install(model: Model, bags: list[EncodedBag], data_dir: Path) -> ContextStor
             raise RefusedError(f"the context in {data_dir} is frozen; start the station and unfreeze it first")
         for bag in bags:
             kept = store.memory.trials(model).values()
-            if not bag.evidence or any(np.allclose(trial.value, bag.evidence.value, 0, 1e-6) for trial in kept):
+            if not bag.evidence or any(np.allclose(trial.value, bag.evidence.value, 0, SAME) for trial in kept):
                 continue
             record = TrialRecord(
                 id=ledger.next_id(),

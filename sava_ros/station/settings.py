@@ -15,6 +15,7 @@ from sava_ros.safety.workspace import Workspace
 Network = Literal["localhost", "subnet"]
 Emulation = Literal["none", "servos", "physics"]
 NO_MODEL = "none"
+CONSOLE_PORT = 8770
 ROS_NAME = r"^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$"
 
 
@@ -44,6 +45,12 @@ class Arguments(Settings):
     network: Network = Field("localhost", description="Who can discover the nodes: localhost or subnet.")
     images: Images = Field("raw", description="With driver:=external: raw, or compressed for JPEG and PNG.")
     use_sim_time: bool = Field(False, description="With driver:=external: keep time by /clock.")
+    console: bool = Field(True, description="Serve the operator's web page, and the topics for RViz.")
+    console_port: int = Field(CONSOLE_PORT, ge=0, le=65535, description="The page's port; 0 takes any free one.")
+    console_host: str = Field(
+        "127.0.0.1", description="The address that it listens on. Beyond loopback it needs a secret."
+    )
+    console_secret: str = Field("", description="A file that holds the secret which the page then asks for.")
 
     @field_validator("namespace")
     @classmethod

@@ -45,7 +45,13 @@ def isolated_arguments(folder, name=None):
     os.environ["ROS_DOMAIN_ID"] = str(1 + number % 100)
     own = SCENARIOS[name][1](folder) if name else {}
     # The folder's name would be a list, a comment and a variable to a careless parser.
-    return {"namespace": f"/test_{number}", "data_dir": str(folder / "[1, 2] #$HOME é'"), "shift": "mixed", **own}
+    return {
+        "namespace": f"/test_{number}",
+        "data_dir": str(folder / "[1, 2] #$HOME é'"),
+        "shift": "mixed",
+        "console": "false",
+        **own,
+    }
 
 
 def node_pids(namespace, name=""):

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import av
+import console_scenarios  # noqa: F401
 import context_scenarios  # noqa: F401
 import external_scenarios  # noqa: F401
 import hardware_scenarios

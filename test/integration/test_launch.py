@@ -5,6 +5,7 @@ import unittest
 from importlib.util import find_spec
 from pathlib import Path
 
+import console_scenarios  # noqa: F401
 import context_scenarios  # noqa: F401
 import external_scenarios  # noqa: F401
 import hardware_scenarios  # noqa: F401

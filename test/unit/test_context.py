@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 import torch
 
-from sava_ros.context.evidence import Evidence, encode_trial, intervals_of
+from sava_ros.context.evidence import Evidence, encode_trial
+from sava_ros.context.frame_tokens import FrameTokens
 from sava_ros.context.fusion import build_context, shift_token
 from sava_ros.errors import DataError
-from sava_ros.model.intervals import Intervals, stack_intervals
+from sava_ros.model.intervals import Intervals, cut_intervals, stack_intervals
 from sava_ros.model.trial_transformer import rotate
 
 
@@ -56,7 +57,7 @@ def test_rotary_attention_depends_only_on_distance(rng):
 
 def test_padding_a_trial_changes_nothing(model, paper_model, probed):
     for encoder in (model.encoder, paper_model.encoder):
-        long = intervals_of(model, probed[1])
+        long = cut_intervals(probed[1], lambda kept: FrameTokens(model)(probed[1].frames[kept]))
         short = Intervals(*(field[:5] for field in long))
         alone, padded = encoder(stack_intervals([short])), encoder(stack_intervals([short, long]))
         if isinstance(alone, tuple):

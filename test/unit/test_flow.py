@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from sava_ros.errors import ModelError
-from sava_ros.model import flow, runtimes
+from sava_ros.model import flow
 from sava_ros.model.card import Architecture
 from sava_ros.model.dit import DiT
 from sava_ros.model.policy import Policy
@@ -103,10 +103,8 @@ def test_a_malformed_token_is_refused(model, token):
 
 
 @pytest.mark.parametrize("length", [0, 3, 8])
-def test_the_quick_runtime_plans_what_torch_does_for_any_token_and_prefix(model, rng, monkeypatch, length):
-    quick = Policy(model)
-    monkeypatch.setattr(runtimes, "MOST_ONNX_PARAMETERS", 0)
-    plain, token = Policy(model), rng.normal(0, 0.3, 128)
+def test_the_quick_runtime_plans_what_torch_does_for_any_token_and_prefix(model, rng, length):
+    quick, plain, token = Policy(model), Policy(model, eager=True), rng.normal(0, 0.3, 128)
     reading = np.array(model.card.statistics.start)
     seen = rng.integers(256, size=(3, 64, 64, 3), dtype=np.uint8), reading, reading + rng.normal(0, 0.01, (length, 14))
     for policy in (quick, plain):

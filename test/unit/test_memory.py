@@ -251,3 +251,23 @@ def test_kills_at_random_moments_lose_no_acknowledged_report_and_count_none_twic
     counted = [change.trial for change in store.memory.changes]
     assert counted == sorted(set(counted))
     assert set() < acknowledged <= set(counted)
+
+
+@pytest.mark.parametrize("is_cut_short", [False, True])
+def test_a_trial_that_is_read_as_it_is_written_gives_the_same_evidence(
+    tmp_path, station, model, monkeypatch, is_cut_short
+):
+    (whole,) = station.bag(1).glob("*.mcap")
+    content, expected = whole.read_bytes(), ContextStore(tmp_path, model, station.bag).memory.trials(model)[1]
+    station.bag(3).mkdir(parents=True)
+    store = ContextStore(tmp_path, model, station.bag)
+    with (station.bag(3) / "bag_0.mcap").open("wb", buffering=0) as file:
+        store.anticipate(3)
+        for part in np.array_split(np.frombuffer(content, np.uint8), 7)[: 6 if is_cut_short else 7]:
+            file.write(part)
+            time.sleep(0.03)
+    if not is_cut_short:
+        monkeypatch.setattr("sava_ros.context.store.read_trial", None)
+    store.consider(3, "failed")
+    found = store.memory.trials(model)[3]
+    np.testing.assert_allclose(found.value, expected.value, atol=0.02 if is_cut_short else 1e-5)

@@ -47,6 +47,8 @@ class Rig:
             for camera in self.cameras:
                 self.inputs.take_image(camera, image, self.now)
             commands.append(self.pilot.tick(self.now))
+            if self.pilot.source:
+                self.pilot.source.look(self.now)
             time.sleep(0.001)  # the worker is a real thread
         return [command for command in commands if command is not None]
 

@@ -4,11 +4,14 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
+from io import BufferedReader
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import zstandard
 
+from sava_ros.data.bags.growing_file import GrowingFile
 from sava_ros.data.bags.mcap_file import MAX_RECORD_BYTES, McapFile
 from sava_ros.data.bags.message import Loss, Message
 from sava_ros.data.bags.sqlite_file import read_sqlite
@@ -31,9 +34,13 @@ def storage_files(path: Path) -> list[Path]:
 
 
 class Bag:
-    """A folder, or one storage file. `topics` and `losses` are complete once `messages` has ended."""
+    """A folder, or one storage file. `topics` and `losses` are complete once `messages` has ended.
 
-    def __init__(self, path: Path) -> None:
+    With `finished`, it is an MCAP bag that is still being recorded, and reading waits for it until that is set.
+    """
+
+    def __init__(self, path: Path, finished: Event | None = None) -> None:
+        self.finished = finished
         self.path = path = path.parent if path.name == "metadata.yaml" else path
         self.files = storage_files(path)
         if not self.files:
@@ -58,7 +65,7 @@ class Bag:
             self._compare_with_metadata(count)
 
     def _read(self, file: Path) -> Iterator[Message]:
-        with file.open("rb") as plain:
+        with BufferedReader(GrowingFile(file, self.finished)) if self.finished else file.open("rb") as plain:
             stream: Any = zstandard.ZstdDecompressor().stream_reader(plain) if file.suffix == ".zstd" else plain
             if ".mcap" in file.suffixes[-2:]:
                 yield from self._read_mcap(file, stream)

@@ -2,7 +2,7 @@
 
 import logging
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -56,15 +56,19 @@ def read_trial(path: Path, robot: Robot, image_size: int, most_frames: int | Non
 
 
 def read_bag(
-    path: Path,
+    source: Path | Bag,
     robot: Robot,
     mapping: Mapping,
     image_size: int,
     frame_hz: float = FRAME_HZ,
     most_frames: int | None = None,
+    on_frame: Callable[[np.ndarray], None] | None = None,
 ) -> Recording:
-    """The span from the first command to the last. An `image_size` of 0 leaves the frames out."""
-    bag, roles, spool = Bag(path), TopicRoles(robot, mapping), FrameSpool()
+    """The span from the first command to the last. An `image_size` of 0 leaves the frames out.
+
+    `on_frame` is given the views of each moment as soon as they are all there.
+    """
+    bag, roles, spool = source if isinstance(source, Bag) else Bag(source), TopicRoles(robot, mapping), FrameSpool()
     joints = {
         Role(kind, group): JointStream(mapping.sources(robot.names_in(group)), kind == "commands")
         for kind in ("states", "commands")
@@ -79,8 +83,10 @@ def read_bag(
                 elif (slot := int((moment := moment_of(message)) / (1 / frame_hz))) not in images[role]:
                     kept = image_size and spool.keep(shrink_views([pixels_of(message, mapping)], image_size)[0])
                     images[role][slot] = moment, kept
+                    if on_frame and all(slot in camera for camera in images.values()):
+                        on_frame(np.stack([spool.view(camera[slot][1]) for camera in images.values()]))
         except (DataError, struct.error, IndexError) as error:
-            raise DataError(f"{message.topic} in {path}: {error}") from error
+            raise DataError(f"{message.topic} in {bag.path}: {error}") from error
     _report_losses(bag)
     roles.require_all(bag, {role for role, found in (*joints.items(), *images.items()) if found})
 
@@ -106,7 +112,7 @@ def read_bag(
 
 def _report_losses(bag: Bag) -> None:
     for loss in bag.losses:
-        if loss.is_damage or bag.was_closed:
+        if loss.is_damage or bag.was_closed or bag.finished:
             raise DataError(loss.reason)
         logging.getLogger(__name__).warning(loss.reason)
 

@@ -14,3 +14,6 @@ capsules:
   - {part: wrist, link: 7, start: [0, -0.03, 0], end: [0, -0.08, 0], radius: 0.055}
   - {part: tool, link: 7, start: [0, -0.16, 0], end: [0, -0.23, 0], radius: 0.1}
 wrist_coupling: {slope: 1.025, limit: 1.9285}
+simulated_bases:
+  left_arm: {xyz: [-0.52, 0.026, 0.42], rpy: [-1.5707963, 0, 0]}
+  right_arm: {xyz: [-0.52, -0.026, 0.42], rpy: [1.5707963, 0, 0]}

@@ -13,3 +13,6 @@ capsules:
   - {part: tool, link: 6, start: [0, -0.05, 0.04], end: [0, 0.05, 0.04], radius: 0.04}
   - {part: tool, link: 6, start: [0, -0.045, 0.09], end: [0, 0.045, 0.09], radius: 0.025}
   - {part: tool, link: 6, start: [0, -0.05, 0.125], end: [0, 0.05, 0.125], radius: 0.018}
+simulated_bases:
+  left_arm: {xyz: [0, 0.47, 0], rpy: [0, 0, -1.5707963]}
+  right_arm: {xyz: [0, -0.47, 0], rpy: [0, 0, 1.5707963]}

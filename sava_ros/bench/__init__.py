@@ -1,0 +1,1 @@
+"""`sava bench`: speed through the interfaces that users call, beside baselines."""

@@ -1,0 +1,72 @@
+"""A private station's timing, with a replayed robot and three VGA cameras."""
+
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from sava_ros.bench.commands import time_command
+from sava_ros.bench.timing import Timing, race
+from sava_ros.context.evidence import encode_trial
+from sava_ros.data.bags.bag import Bag
+from sava_ros.data.bags.joint_stream import moment_of
+from sava_ros.data.bags.reader import read_trial
+from sava_ros.errors import RefusedError
+from sava_ros.model.intervals import MAX_INTERVALS
+from sava_ros.model.model_file import load_model
+from sava_ros.nodes.replayed_robot import CAMERA_HZ, ReplayedRobot
+from sava_ros.nodes.scripted_operator import ScriptedOperator, private_station
+from sava_ros.progress import progress
+from sava_ros.robot.timing import TICK
+
+TRIAL_SECONDS = 15.0
+
+
+def _failed_trial(operator: ScriptedOperator) -> tuple[Path, float]:
+    """Its bag, and the seconds from the report to the token."""
+    trial = operator.insist("start_trial", time_limit=TRIAL_SECONDS + 1).trial_id
+    operator.listen(TRIAL_SECONDS)
+    if operator.status.state != "running":
+        raise RefusedError(f"the machine is too busy to measure: {operator.status.message}")
+    reported_at = time.monotonic()
+    bag = operator.insist("report_failure").bag
+    operator.expect("new token", lambda: operator.token.last_considered == trial, 60)
+    return Path(bag), time.monotonic() - reported_at
+
+
+def _command_jitter(bags: list[Path]) -> Timing:
+    """By when the recorder received them."""
+    gaps, lost = [], 0
+    for bag in bags:
+        moments = defaultdict(list)
+        for message in Bag(bag).messages():
+            moments[message.topic].append(moment_of(message) if "image" in message.topic else message.received / 1e9)
+        gaps += [np.diff(own) for topic, own in moments.items() if topic.endswith("joint_command")]
+        periods = [np.diff(own) * CAMERA_HZ for topic, own in moments.items() if "image" in topic]
+        lost += int((np.concatenate(periods).round() - 1).clip(min=0).sum())
+    every = np.concatenate(gaps)
+    return Timing.of("command_jitter", abs(every - TICK), longest_gap_ms=round(1000 * every.max(), 1), frames_lost=lost)
+
+
+def time_station(path: Path, trials: int) -> list[Timing]:
+    model = load_model(path)
+    robot, size = model.card.robot, model.card.architecture.image_size
+    arguments = {"driver": "external", "model": str(path), "robot": robot.name}
+    with tempfile.TemporaryDirectory() as folder:
+        with private_station(Path(folder), **arguments) as operator, ReplayedRobot(operator.node, model.card.task):
+            operator.expect("ready station", lambda: operator.status.ready, 30)
+            bags, waits = zip(
+                *(_failed_trial(operator) for _ in progress(range(trials), "trials", trials)), strict=True
+            )
+            usual, worst, _ = operator.figure("policy", "frame to chunk, p50 and p99").split()
+            status = time_command("ctl_status", "ctl", "status", "--namespace", operator.namespace)
+        afterwards = {"encode_afterwards": lambda: encode_trial(model, read_trial(bags[0], robot, size, MAX_INTERVALS))}
+        return [
+            Timing("frame_to_chunk", float(usual), float(worst)),
+            _command_jitter(list(bags)),
+            Timing.of("report_to_token", waits),
+            *race(afterwards, 0),
+            *status,
+        ]

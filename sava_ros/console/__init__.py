@@ -1,0 +1,1 @@
+"""The operator's web page. It knows the station only as `Station` describes it."""

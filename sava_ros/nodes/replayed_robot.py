@@ -1,0 +1,72 @@
+"""Publishes a simulated probe over and over, as a robot with VGA cameras would. It obeys no command."""
+
+import itertools
+import time
+from collections.abc import Callable
+from threading import Event, Thread
+from typing import Self
+
+import cv2
+from rclpy.node import Node
+from rclpy.time import Time
+from sensor_msgs.msg import Image, JointState
+from std_msgs.msg import Header
+
+from sava_ros.control.probe import probe_actions
+from sava_ros.data.joints import SIMULATED
+from sava_ros.nodes import qos
+from sava_ros.nodes.inbox import Unwatched
+from sava_ros.nodes.messages import image_message
+from sava_ros.robot.timing import COMMAND_HZ
+from sava_ros.robot.topics import image_topic, state_topic
+from sava_ros.sim.simulation import shared_simulation
+
+CAMERA_HZ, CAMERA_SIZE = 30, (640, 480)
+
+
+class ReplayedRobot:
+    def __init__(self, node: Node, task: str) -> None:
+        simulation = shared_simulation(task)
+        self._robot, self._film, self._stopping = simulation.robot, [], Event()
+        for action in probe_actions(self._robot, simulation.held):
+            for _ in range(COMMAND_HZ // CAMERA_HZ):
+                simulation.step(action)
+            images = [image_message(Header(), cv2.resize(view, CAMERA_SIZE)) for view in simulation.render()]
+            self._film.append((simulation.read(), images))
+        topics = {Image: map(image_topic, self._robot.cameras), JointState: map(state_topic, self._robot.groups)}
+        self._cameras, self._groups = (
+            [node.create_publisher(kind, topic, qos.STREAM, callback_group=Unwatched()) for topic in own]
+            for kind, own in topics.items()
+        )
+        self._threads = [
+            Thread(target=self._repeat, args=job)
+            for job in ((self._publish_images, CAMERA_HZ), (self._publish_joints, COMMAND_HZ))
+        ]
+
+    def __enter__(self) -> Self:
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        for thread in self._threads:
+            thread.join()
+
+    def _repeat(self, publish: Callable[[Header, int], None], hz: int) -> None:
+        """Each stamp is when the message was due, as a sensor's is when it measured."""
+        for number in itertools.count(int(time.time() * hz) + 1):
+            if self._stopping.wait(number / hz - time.time()):
+                return
+            header = Header(stamp=Time(nanoseconds=number * 10**9 // hz).to_msg(), frame_id=SIMULATED)
+            publish(header, number * CAMERA_HZ // hz % len(self._film))
+
+    def _publish_images(self, header: Header, frame: int) -> None:
+        for publisher, image in zip(self._cameras, self._film[frame][1], strict=True):
+            image.header = header
+            publisher.publish(image)
+
+    def _publish_joints(self, header: Header, frame: int) -> None:
+        for publisher, group in zip(self._groups, self._robot.groups, strict=True):
+            positions = self._film[frame][0][self._robot.span_of(group)].tolist()
+            publisher.publish(JointState(header=header, name=self._robot.names_in(group), position=positions))
