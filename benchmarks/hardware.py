@@ -23,8 +23,8 @@ from scenarios import Witness, isolated_arguments
 
 from sava_ros.data.bags.bag import Bag
 from sava_ros.msg import DriverStatus
-from sava_ros.nodes import qos
 from sava_ros.nodes.processes import StationProcesses
+from sava_ros.nodes.wiring import qos
 from sava_ros.station.settings import read_arguments
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -12,7 +12,7 @@ from threading import Timer
 import numpy as np
 
 from sava_ros.context.history import History
-from sava_ros.nodes.operator import Operator
+from sava_ros.nodes.clients.operator import Operator
 from sava_ros.nodes.processes import StationProcesses
 from sava_ros.progress import progress
 from sava_ros.srv import ReportFailure

@@ -6,7 +6,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from sava_ros.errors import USER_ERROR_STATUS
-from sava_ros.nodes.environment import ros_environment
+from sava_ros.nodes.wiring.environment import ros_environment
 from sava_ros.station.graph import plan_nodes
 from sava_ros.station.settings import describe_arguments, read_arguments
 

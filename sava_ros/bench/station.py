@@ -16,8 +16,8 @@ from sava_ros.data.bags.reader import read_trial
 from sava_ros.errors import RefusedError
 from sava_ros.model.intervals import MAX_INTERVALS
 from sava_ros.model.model_file import load_model
-from sava_ros.nodes.replayed_robot import CAMERA_HZ, ReplayedRobot
-from sava_ros.nodes.scripted_operator import ScriptedOperator, private_station
+from sava_ros.nodes.clients.replayed_robot import CAMERA_HZ, ReplayedRobot
+from sava_ros.nodes.clients.scripted_operator import ScriptedOperator, private_station
 from sava_ros.progress import progress
 from sava_ros.robot.timing import TICK
 

@@ -33,7 +33,7 @@ def explain(operator: Any, export: Path | None) -> tuple[dict[str, Any], list[st
     lines = [f"trials in the {'frozen ' * described.frozen}context: {', '.join(map(str, token.trial_ids)) or 'none'}"]
     lines += [token.refusal] * bool(token.refusal)
     if estimate := Estimate.in_token(token):
-        result |= {"shift": estimate.shift.by_joint(robot), "joints": estimate.by_joint(robot)}
+        result |= estimate.as_json(robot)
         lines += estimate.table(robot)
     if export:
         export_estimate(estimate, robot, export)

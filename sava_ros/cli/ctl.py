@@ -114,7 +114,7 @@ def ctl(
 
     `disable` and `reset-drivers` cut the motors' power: a Piper falls, and a grasp opens.
     """
-    from sava_ros.nodes.operator import Operator
+    from sava_ros.nodes.clients.operator import Operator
 
     if action == "drop" and not (target.isdecimal() and len(target) < 19):
         raise ConfigError("drop needs a trial's number, as `sava ctl list` shows them")

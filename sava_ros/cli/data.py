@@ -40,8 +40,8 @@ def import_(
 
     from sava_ros.data.mapping import load_mapping
     from sava_ros.robot.description import load_robot
-    from sava_ros.training.episodes import demonstrations_in, describe_offsets
-    from sava_ros.training.importing import Importer
+    from sava_ros.training.own_data.episodes import demonstrations_in, describe_offsets
+    from sava_ros.training.own_data.importing import Importer
     from sava_ros.training.recipe import load_recipe
 
     described = load_robot(robot)
@@ -72,7 +72,7 @@ def export(
     """Write bags, a station's trials or a run's demonstrations as a LeRobot v3.0 data set."""
     from sava_ros.data.mapping import load_mapping
     from sava_ros.robot.description import load_robot
-    from sava_ros.training.exporting import export as write
+    from sava_ros.training.own_data.exporting import export as write
 
     described, sources = load_robot(robot), [path.expanduser() for path in paths]
     written, unusable = write(
@@ -102,7 +102,7 @@ def inspect(
     """Say what a bag, a data set or a model holds, what is unusable, and why."""
     from sava_ros.data.mapping import Mapping, load_mapping
     from sava_ros.robot.description import load_robot
-    from sava_ros.training.inspection import inspect as describe
+    from sava_ros.training.own_data.inspection import inspect as describe
 
     described = load_robot(robot or "piper") if robot or mapping else None
     facts = describe(path.expanduser(), described, load_mapping(mapping, described) if described else Mapping())

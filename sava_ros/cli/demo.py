@@ -26,7 +26,7 @@ def demo(
 
     from sava_ros.evaluation.report.page import write_report
     from sava_ros.model.card_file import find_model, read_card, require_robot
-    from sava_ros.nodes.scripted_operator import private_station
+    from sava_ros.nodes.clients.scripted_operator import private_station
     from sava_ros.robot.description import load_robot
     from sava_ros.robot.shift import Shift, episode_shifts
     from sava_ros.sim.simulation import find_task

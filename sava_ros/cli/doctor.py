@@ -20,7 +20,7 @@ def doctor(
     as_json: Json = False,
 ) -> int:
     """Check a station without moving it. A failed check gives exit status 1."""
-    from sava_ros.nodes.environment import share_folder
+    from sava_ros.nodes.wiring.environment import share_folder
     from sava_ros.robot.chain import load_chain
     from sava_ros.robot.description import load_robot
     from sava_ros.station.doctor import examine

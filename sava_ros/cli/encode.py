@@ -16,7 +16,7 @@ def _describe(token: Any, estimate: Any, robot: Any) -> tuple[dict[str, Any], li
     result: dict[str, Any] = {"token": list(map(float, token)), "shift": None}
     lines = [f"token: {len(token)} numbers, of length {np.linalg.norm(token):.4f}"]
     if estimate:
-        result |= {"shift": estimate.shift.by_joint(robot), "joints": estimate.by_joint(robot)}
+        result |= estimate.as_json(robot)
         lines += estimate.table(robot)
     return result, lines
 
@@ -63,7 +63,7 @@ def replay(
     from sava_ros.context.estimate import Estimate
     from sava_ros.data.mapping import load_mapping
     from sava_ros.model.card_file import find_model, read_card
-    from sava_ros.nodes.replay import replay as play
+    from sava_ros.nodes.clients.replay import replay as play
 
     robot = read_card(path := find_model(model, task)).robot
     token = play(bag.expanduser(), path, load_mapping(mapping, robot))

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sava_ros.cli import bench, ctl, data, demo, doctor, encode, evaluate, live, pipeline, up, urdf
+from sava_ros.cli import bench, commission, ctl, data, demo, doctor, encode, evaluate, pipeline, up, urdf
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
 
 app = typer.Typer(
@@ -24,7 +24,7 @@ app.command("import")(data.import_)
 app.command()(data.export)
 app.command()(pipeline.collect)
 app.command()(pipeline.train)
-app.command()(live.commission)
+app.command()(commission.commission)
 app.command()(encode.encode)
 app.command()(encode.replay)
 app.command("eval")(evaluate.evaluate)

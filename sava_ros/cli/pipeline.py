@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from sava_ros.cli.data import IMPORTED_FRAME_HZ
-from sava_ros.cli.live import collect_demonstrations, collect_rollouts
 from sava_ros.cli.output import Json, Namespace, RecipeFile, RobotName, TimeLimit, Unattended, show
 from sava_ros.errors import ConfigError
 
@@ -53,12 +52,13 @@ def collect(
     In the simulator, rollouts need a policy, which is trained first if the run has none. With --live,
     demonstrations are teleoperated, and rollouts are those of the station's model.
     """
-    from sava_ros.training.source import SOURCE_FILE, examples_in
+    from sava_ros.training.own_data.source import SOURCE_FILE, examples_in
 
     if live:
-        from sava_ros.nodes.live_trials import LiveTrials
+        from sava_ros.nodes.clients.collection import collect_demonstrations, collect_rollouts
+        from sava_ros.nodes.clients.live_trials import LiveTrials
         from sava_ros.robot.description import load_robot
-        from sava_ros.training.importing import Importer
+        from sava_ros.training.own_data.importing import Importer
         from sava_ros.training.recipe import load_recipe
 
         if out is None:

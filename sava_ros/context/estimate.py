@@ -48,6 +48,9 @@ class Estimate:
             for at, joint in enumerate(robot.joints)
         }
 
+    def as_json(self, robot: Robot) -> dict[str, Any]:
+        return {"shift": self.shift.by_joint(robot), "joints": self.by_joint(robot)}
+
     def table(self, robot: Robot) -> list[str]:
         rows = [("", "actuation bias", "encoder offset", "looks like")]
         columns = robot.joints, self.causes.reshape(2, -1).T, self.spread.reshape(2, -1).T, self._faults(robot)

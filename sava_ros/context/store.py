@@ -105,6 +105,10 @@ class ContextStore:
                     change = change.model_copy(update={"readings": readings})
             except DataError as error:
                 refusals[change.trial] = f"trial {change.trial} was left out: {error}"
+            if change.action == "drop":
+                refusals.pop(change.trial, "")
+            elif change.action == "reset" and not change.group:
+                refusals.clear()
             changes.append(change)
         memory = self.memory.model_copy(update={"changes": tuple(changes)})
         self._commit(True, model_id=identity, memory=memory, refusal="; ".join(refusals.values()))

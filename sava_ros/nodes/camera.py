@@ -9,9 +9,9 @@ from sensor_msgs.msg import Image
 
 from sava_ros.drivers.camera import Camera
 from sava_ros.errors import ConfigError
-from sava_ros.nodes import qos
-from sava_ros.nodes.messages import image_message
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.messages import image_message
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.topics import image_topic
 from sava_ros.station.settings import read_arguments
 

@@ -8,9 +8,9 @@ from std_msgs.msg import String
 
 from sava_ros.data.joints import mentions_any, positions_by_name
 from sava_ros.errors import ConfigError, DataError
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Glance
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Glance
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import Robot
 from sava_ros.robot.topics import state_topic
 from sava_ros.robot.urdf import urdf_of

@@ -11,10 +11,10 @@ from sava_ros.drivers.emulators.piper import EmulatedPiper
 from sava_ros.drivers.emulators.servos import Motors
 from sava_ros.errors import ConfigError
 from sava_ros.nodes.guard_link import GuardLink
-from sava_ros.nodes.messages import JointPublisher
 from sava_ros.nodes.physics_motors import PhysicsMotors
-from sava_ros.nodes.scheduling import DRIVER_PRIORITY, ask_for_real_time
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring.messages import JointPublisher
+from sava_ros.nodes.wiring.scheduling import DRIVER_PRIORITY, ask_for_real_time
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.timing import COMMAND_HZ, TICK
 from sava_ros.robot.topics import state_topic

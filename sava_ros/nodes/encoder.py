@@ -16,8 +16,8 @@ from sava_ros.errors import RefusedError
 from sava_ros.model.card_file import require_context
 from sava_ros.model.model_file import load_model
 from sava_ros.msg import ContextToken, StationStatus, TrialEvidence
-from sava_ros.nodes import qos
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.srv import DescribeContext, EditContext
 from sava_ros.station.ledger import Ledger
 from sava_ros.station.offline import catch_up

@@ -10,7 +10,7 @@ from threading import Event
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
 
 # What no arm is waiting for gives way to what one is.
-NICENESS = {"recorder": 5, "encoder": 5, "console": 15}
+NICENESS = {"recorder": 5, "encoder": 5, "console": 10}
 
 
 def run(name: str) -> int:
@@ -24,8 +24,8 @@ def run(name: str) -> int:
     from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
 
-    from sava_ros.nodes.environment import RANGE, without_shared_memory
-    from sava_ros.nodes.station_node import StationNode
+    from sava_ros.nodes.wiring.environment import RANGE, without_shared_memory
+    from sava_ros.nodes.wiring.station_node import StationNode
 
     StationNode.stopping = stopping
     os.environ.setdefault(RANGE, "LOCALHOST")

@@ -11,9 +11,9 @@ from sava_ros.control.source import Source
 from sava_ros.data.joints import mentions_any, positions_by_name
 from sava_ros.errors import DataError
 from sava_ros.msg import ContextToken
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift
 from sava_ros.robot.topics import command_topic, policy_side, state_topic

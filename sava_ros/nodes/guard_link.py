@@ -8,9 +8,9 @@ from sensor_msgs.msg import JointState
 from sava_ros.data.joints import positions_by_name
 from sava_ros.errors import DataError, DeviceError, RefusedError
 from sava_ros.msg import DriverOrder, DriverStatus, PolicyStatus, StationStatus
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.station_node import HEARTBEAT_TIMEOUT, StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.station_node import HEARTBEAT_TIMEOUT, StationNode
 from sava_ros.robot.description import Robot
 from sava_ros.robot.topics import command_topic
 from sava_ros.safety.guard import Guard

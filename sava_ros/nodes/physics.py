@@ -3,9 +3,9 @@
 import numpy as np
 from sensor_msgs.msg import JointState
 
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.messages import JointPublisher
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.messages import JointPublisher
 from sava_ros.nodes.world import WorldNode
 from sava_ros.robot.topics import command_topic, motor_side, state_topic
 

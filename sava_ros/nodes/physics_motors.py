@@ -6,10 +6,10 @@ import numpy as np
 from sensor_msgs.msg import JointState
 
 from sava_ros.errors import DeviceError
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.messages import JointPublisher
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.messages import JointPublisher
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import Robot
 from sava_ros.robot.timing import STALE_SECONDS
 from sava_ros.robot.topics import command_topic, motor_side, state_topic

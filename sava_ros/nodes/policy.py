@@ -21,12 +21,12 @@ from sava_ros.model.card_file import require_robot
 from sava_ros.model.model_file import load_model
 from sava_ros.model.policy import Policy
 from sava_ros.msg import ContextToken, PolicyStatus, StationStatus, TrialEvent
-from sava_ros.nodes import qos
 from sava_ros.nodes.external_policy import ExternalPolicy
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.messages import IMAGE_TYPES, JointPublisher
-from sava_ros.nodes.scheduling import POLICY_PRIORITY, ask_for_real_time
-from sava_ros.nodes.station_node import HEARTBEAT_SECONDS, HEARTBEAT_TIMEOUT, StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.messages import IMAGE_TYPES, JointPublisher
+from sava_ros.nodes.wiring.scheduling import POLICY_PRIORITY, ask_for_real_time
+from sava_ros.nodes.wiring.station_node import HEARTBEAT_SECONDS, HEARTBEAT_TIMEOUT, StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.timing import STALE_SECONDS, TICK
 from sava_ros.robot.topics import command_topic, image_topic, state_topic

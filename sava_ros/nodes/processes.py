@@ -11,7 +11,7 @@ from functools import partial
 from typing import IO, Self
 
 from sava_ros.errors import USER_ERROR_STATUS
-from sava_ros.nodes.environment import ros_environment
+from sava_ros.nodes.wiring.environment import ros_environment
 from sava_ros.station.graph import NodePlan, plan_nodes
 from sava_ros.station.settings import StationSettings
 

@@ -15,13 +15,13 @@ from sava_ros.control.probe import PROBE, PROBE_SECONDS
 from sava_ros.errors import RefusedError, SavaError
 from sava_ros.model.card_file import read_card
 from sava_ros.msg import DriverOrder, StationStatus, TrialEvent
-from sava_ros.nodes import qos
-from sava_ros.nodes.driver_desk import DriverDesk
-from sava_ros.nodes.errands import Errands
-from sava_ros.nodes.playback import PLAYED, Playback
-from sava_ros.nodes.readiness import Readiness
-from sava_ros.nodes.station_node import HEARTBEAT_SECONDS, StationNode
-from sava_ros.nodes.taps import Taps
+from sava_ros.nodes.recording.driver_desk import DriverDesk
+from sava_ros.nodes.recording.errands import Errands
+from sava_ros.nodes.recording.playback import PLAYED, Playback
+from sava_ros.nodes.recording.readiness import Readiness
+from sava_ros.nodes.recording.taps import Taps
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.station_node import HEARTBEAT_SECONDS, StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.srv import ReportFailure, ReportSuccess, StartTrial
 from sava_ros.station.ledger import Commander, Ledger, Phase, TrialRecord

@@ -11,7 +11,7 @@ from std_srvs.srv import SetBool
 from sava_ros.drivers.contract import Check, Device, Feedback
 from sava_ros.files import write_atomically
 from sava_ros.nodes.guard_link import GuardLink
-from sava_ros.nodes.messages import JointPublisher
+from sava_ros.nodes.wiring.messages import JointPublisher
 from sava_ros.nodes.world import WorldNode
 from sava_ros.robot.description import Joint
 from sava_ros.robot.shift import PROTOCOL_DEGREES, Shift, episode_shifts, read_shifts

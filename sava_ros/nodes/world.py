@@ -11,9 +11,9 @@ from std_srvs.srv import Trigger
 from sava_ros.data.joints import SIMULATED
 from sava_ros.errors import ConfigError
 from sava_ros.msg import SimScene
-from sava_ros.nodes import qos
-from sava_ros.nodes.messages import image_message
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.messages import image_message
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import episode_shifts
 from sava_ros.robot.timing import TICK

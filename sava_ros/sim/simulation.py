@@ -11,11 +11,11 @@ from sava_ros.errors import ConfigError
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import Shift
 from sava_ros.sim.appearance import Appearance, Conditions, paint_table
-from sava_ros.sim.assembly import Marker, Ring, Tube
 from sava_ros.sim.build import Build
 from sava_ros.sim.cameras import Cameras
-from sava_ros.sim.corn import Corn
-from sava_ros.sim.task import Task
+from sava_ros.sim.tasks.assembly import Marker, Ring, Tube
+from sava_ros.sim.tasks.corn import Corn
+from sava_ros.sim.tasks.task import Task
 
 TASKS: dict[str, type[Task]] = {task.name: task for task in (Corn, Tube, Marker, Ring)}
 CAMERA_SIZE = (128, 128)

@@ -20,8 +20,8 @@ from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import Shift, draw_training_shifts
 from sava_ros.sim.appearance import Conditions
 from sava_ros.sim.simulation import find_task, shared_simulation
+from sava_ros.training.own_data.source import Source
 from sava_ros.training.recipe import Recipe
-from sava_ros.training.source import Source
 from sava_ros.training.splits import ROLLOUTS_PER_STATION
 
 # The evaluator seeds with three numbers and these with four, so no scene is shared.

@@ -18,8 +18,8 @@ from sava_ros.model.model_file import load_model, save_model
 from sava_ros.training import encoder_stages, policy_stages
 from sava_ros.training.demonstrations import Demonstrations
 from sava_ros.training.fit import Workplace
+from sava_ros.training.own_data.source import SOURCE_FILE, Source, examples_in
 from sava_ros.training.recipe import Recipe
-from sava_ros.training.source import SOURCE_FILE, Source, examples_in
 from sava_ros.training.splits import EncoderData, hold_out, split_for_encoder
 
 COMMON_SETTINGS = {"task", "seed", "architecture", "idle_instruction"}

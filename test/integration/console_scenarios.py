@@ -9,7 +9,7 @@ from scenarios import scenario
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
-from sava_ros.nodes import qos
+from sava_ros.nodes.wiring import qos
 
 WITH_CONSOLE = {"console": "true", "console_port": "0"}
 

@@ -10,7 +10,7 @@ from command_line import sava, sava_json
 from scenarios import scenario
 from sensor_msgs.msg import JointState
 
-from sava_ros.nodes import qos
+from sava_ros.nodes.wiring import qos
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import episode_shifts, read_shifts
 

@@ -15,8 +15,8 @@ from sava_ros.model.card_file import find_model
 from sava_ros.model.model_file import load_model
 from sava_ros.model.policy import Policy
 from sava_ros.msg import TrialEvent
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Inbox
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
 
 torch.set_num_threads(1)
 rclpy.init()

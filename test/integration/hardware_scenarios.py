@@ -13,8 +13,8 @@ from std_srvs.srv import Trigger
 from videos import write_video
 
 from sava_ros.msg import DriverOrder
-from sava_ros.nodes import qos
-from sava_ros.nodes.environment import share_folder
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.environment import share_folder
 
 CONFIG = share_folder() / "config"
 

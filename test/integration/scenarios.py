@@ -21,8 +21,8 @@ from sava_ros.model.card_file import find_model
 from sava_ros.model.model import Model
 from sava_ros.model.model_file import load_model, save_model
 from sava_ros.msg import DriverStatus
-from sava_ros.nodes import qos
-from sava_ros.nodes.scripted_operator import ScriptedOperator
+from sava_ros.nodes.clients.scripted_operator import ScriptedOperator
+from sava_ros.nodes.wiring import qos
 from sava_ros.robot.description import DESCRIPTIONS
 from sava_ros.robot.shift import episode_shifts
 from sava_ros.srv import StartTrial

@@ -9,7 +9,7 @@ import pytest
 from std_msgs.msg import Header
 
 from sava_ros.data.images import decode_image
-from sava_ros.nodes.messages import image_message
+from sava_ros.nodes.wiring.messages import image_message
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (30, 50, 4), np.uint8)
 # In a child, as a cv_bridge built for another numpy takes the whole process down.

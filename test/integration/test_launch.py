@@ -12,7 +12,7 @@ import hardware_scenarios  # noqa: F401
 import pytest
 from scenarios import SCENARIOS, isolated_arguments, node_pids, play
 
-from sava_ros.nodes.environment import share_folder
+from sava_ros.nodes.wiring.environment import share_folder
 
 # Our own launch/ folder imports as an empty package, so `launch` itself proves nothing.
 if not (find_spec("launch_ros") and find_spec("launch_testing")):

@@ -17,8 +17,8 @@ from sava_ros.context.evidence import encode_trial
 from sava_ros.data.bags.bag import Bag
 from sava_ros.data.examples import read_example
 from sava_ros.msg import TrialEvent
-from sava_ros.nodes import qos
-from sava_ros.training.source import examples_in
+from sava_ros.nodes.wiring import qos
+from sava_ros.training.own_data.source import examples_in
 
 
 @pytest.fixture(scope="module")

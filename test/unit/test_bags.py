@@ -13,7 +13,7 @@ from sava_ros.data.bags.reader import read_trial, standard_types
 from sava_ros.data.bags.writer import BagWriter, Topic
 from sava_ros.data.images import decode_image, shrink_views
 from sava_ros.errors import DataError
-from sava_ros.sim.corn import Corn
+from sava_ros.sim.tasks.corn import Corn
 
 JOINTS, IMAGE = "sensor_msgs/msg/JointState", "sensor_msgs/msg/Image"
 PICTURE = np.random.default_rng(0).integers(0, 256, (48, 80, 3), np.uint8)

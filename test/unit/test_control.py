@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import arrays
 from sava_ros.control.controller import Controller
 from sava_ros.control.slew import LONGEST_TICK, Slew
 from sava_ros.model.card import Architecture
-from sava_ros.sim.corn import Corn
+from sava_ros.sim.tasks.corn import Corn
 
 TICK = 0.005
 SPEED = 0.01  # for each second, on every joint

@@ -23,14 +23,14 @@ from sava_ros.data.mapping import Mapping
 from sava_ros.errors import ConfigError, DataError
 from sava_ros.model.card_file import read_card
 from sava_ros.robot.description import load_robot
-from sava_ros.training.source import examples_in
+from sava_ros.training.own_data.source import examples_in
 
 DATA = Path(__file__).parents[1] / "data"
 
 
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory, robot):
-    from sava_ros.training.exporting import export
+    from sava_ros.training.own_data.exporting import export
 
     folder = tmp_path_factory.mktemp("exported")
     for number in range(3):

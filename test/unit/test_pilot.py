@@ -13,7 +13,7 @@ from sava_ros.control.planner import LiveController, Planner
 from sava_ros.control.probe import Probe
 from sava_ros.control.relay import Relay
 from sava_ros.model.card import Architecture
-from sava_ros.sim.corn import Corn
+from sava_ros.sim.tasks.corn import Corn
 
 BIAS = np.array(([0.05] * 6 + [0]) * 2)
 

@@ -10,7 +10,7 @@ from rigs import CONFIG
 from sava_ros.errors import ConfigError, ModelError
 from sava_ros.model.model import Model
 from sava_ros.model.model_file import save_model
-from sava_ros.nodes.environment import ros_environment, without_shared_memory
+from sava_ros.nodes.wiring.environment import ros_environment, without_shared_memory
 from sava_ros.robot.description import DESCRIPTIONS
 from sava_ros.station.graph import plan_nodes
 from sava_ros.station.settings import read_arguments

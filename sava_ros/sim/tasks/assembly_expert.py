@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import mujoco
 import numpy as np
 
-from sava_ros.sim.expert import CLOSE, SIDES, UP, Expert, Wobble, ease, progress, yaw_of
-from sava_ros.sim.hands import Hand
+from sava_ros.sim.tasks.expert import CLOSE, SIDES, UP, Expert, Wobble, ease, progress, yaw_of
+from sava_ros.sim.tasks.hands import Hand
 
 LIFT, CARRY, INSERT, RELEASE, LEAVE = (1.8, 2.7), (2.1, 3.2), (2.9, 4.5), (4.4, 4.8), (4.7, 5.4)
 LAST_LOOK = 3.4  # after that a part may be slipping against the other

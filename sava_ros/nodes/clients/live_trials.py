@@ -11,7 +11,7 @@ from sava_ros.data.bags.reader import read_trial
 from sava_ros.data.trial import Trial
 from sava_ros.errors import ConfigError, RefusedError
 from sava_ros.msg import StationStatus
-from sava_ros.nodes.operator import Operator
+from sava_ros.nodes.clients.operator import Operator
 from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift
 from sava_ros.station.life_cycle import MAX_TIME_LIMIT
@@ -30,6 +30,11 @@ class LiveTrials(Operator):
         self.expect("status", lambda: self.status and (self.token or not self.status.model), READY_SECONDS)
         if self._unattended and not self.status.simulated:
             raise ConfigError("--yes is only for a simulated station; someone must clear a real one before it moves")
+
+    def model_path(self) -> Path:
+        if not self.status.model:
+            raise RefusedError("this needs a station with a model; train one from the demonstrations first")
+        return Path(self.status.model)
 
     def rollout(self, title: str, shift: Shift, robot: Robot, image_size: int, time_limit: float) -> Trial:
         """The trial as the policy met it."""

@@ -17,7 +17,7 @@ from sava_ros.errors import DataError
 from sava_ros.model.card_file import RUN_MODEL, find_model, model_identity, read_card
 from sava_ros.robot.description import Robot, load_robot
 from sava_ros.robot.timing import STALE_SECONDS
-from sava_ros.training.episodes import demonstrations_in, describe_offsets
+from sava_ros.training.own_data.episodes import demonstrations_in, describe_offsets
 
 
 def inspect(path: Path, robot: Robot | None, mapping: Mapping) -> dict[str, Any]:

@@ -16,8 +16,8 @@ from sava_ros.errors import ConfigError, DataError
 from sava_ros.files import read_record
 from sava_ros.progress import progress
 from sava_ros.robot.description import Robot
-from sava_ros.training.episodes import find_bags, outcome_of
-from sava_ros.training.source import SOURCE_FILE, Source, examples_in
+from sava_ros.training.own_data.episodes import find_bags, outcome_of
+from sava_ros.training.own_data.source import SOURCE_FILE, Source, examples_in
 
 Views = Iterator[tuple[str, np.ndarray]]
 

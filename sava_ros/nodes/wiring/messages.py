@@ -6,8 +6,8 @@ import numpy as np
 from sensor_msgs.msg import CompressedImage, Image, JointState
 from std_msgs.msg import Header
 
-from sava_ros.nodes import qos
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import Robot
 
 IMAGE_TYPES = {"raw": Image, "compressed": CompressedImage}

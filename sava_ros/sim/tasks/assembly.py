@@ -5,10 +5,10 @@ from typing import ClassVar
 import mujoco
 import numpy as np
 
-from sava_ros.sim.assembly_expert import AssemblyExpert, Fit
-from sava_ros.sim.expert import SIDES, Expert
-from sava_ros.sim.hands import TRIPOD, gripper
-from sava_ros.sim.task import ASSETS, Task
+from sava_ros.sim.tasks.assembly_expert import AssemblyExpert, Fit
+from sava_ros.sim.tasks.expert import SIDES, Expert
+from sava_ros.sim.tasks.hands import TRIPOD, gripper
+from sava_ros.sim.tasks.task import ASSETS, Task
 
 SEATED = 0.002  # along the axis
 LIFTED_HEIGHT = 0.015

@@ -10,10 +10,10 @@ from std_srvs.srv import Trigger
 
 from sava_ros.errors import RefusedError
 from sava_ros.msg import DriverOrder, DriverStatus
-from sava_ros.nodes import qos
-from sava_ros.nodes.errands import Errands
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.recording.errands import Errands
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.safety.roll_call import RollCall
 
 ORDER_SECONDS = 45.0

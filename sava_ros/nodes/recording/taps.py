@@ -16,11 +16,11 @@ from sava_ros.data.bags.compression import as_jpeg
 from sava_ros.data.bags.reader import standard_types
 from sava_ros.data.bags.writer import BagWriter, Topic
 from sava_ros.msg import ContextToken, TrialEvent
-from sava_ros.nodes import qos
-from sava_ros.nodes.environment import share_folder
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.messages import IMAGE_TYPES
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.environment import share_folder
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.messages import IMAGE_TYPES
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import Robot
 from sava_ros.robot.topics import command_topic, image_topic, recorded, state_topic
 from sava_ros.safety.commander import TRIAL

@@ -13,10 +13,10 @@ from sava_ros.data.bags.topics import COMPRESSED_IMAGE, Role, TopicRoles
 from sava_ros.data.mapping import Mapping
 from sava_ros.errors import ConfigError, DataError
 from sava_ros.model.card_file import read_card
-from sava_ros.nodes import qos
-from sava_ros.nodes.messages import IMAGE_TYPES
-from sava_ros.nodes.operator import Operator
-from sava_ros.nodes.scripted_operator import private_station
+from sava_ros.nodes.clients.operator import Operator
+from sava_ros.nodes.clients.scripted_operator import private_station
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.messages import IMAGE_TYPES
 from sava_ros.robot.description import Robot
 from sava_ros.robot.topics import command_topic, image_topic, recorded, state_topic
 

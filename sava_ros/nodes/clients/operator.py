@@ -15,10 +15,10 @@ from std_srvs.srv import SetBool, Trigger
 
 from sava_ros.errors import ConfigError, RefusedError
 from sava_ros.msg import ContextToken, SimScene, StationStatus
-from sava_ros.nodes import qos
-from sava_ros.nodes.driver_desk import ORDER_SECONDS
-from sava_ros.nodes.driver_desk import SERVICES as DRIVER_SERVICES
-from sava_ros.nodes.environment import ros_environment
+from sava_ros.nodes.recording.driver_desk import ORDER_SECONDS
+from sava_ros.nodes.recording.driver_desk import SERVICES as DRIVER_SERVICES
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.environment import ros_environment
 from sava_ros.srv import DescribeContext, EditContext, ReportFailure, ReportSuccess, StartTrial
 
 SERVICES = {

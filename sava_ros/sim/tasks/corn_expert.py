@@ -3,8 +3,8 @@
 import mujoco
 import numpy as np
 
-from sava_ros.sim.expert import CLOSE, SIDES, UP, Expert, Wobble, ease, progress, yaw_of
-from sava_ros.sim.hands import Hand
+from sava_ros.sim.tasks.expert import CLOSE, SIDES, UP, Expert, Wobble, ease, progress, yaw_of
+from sava_ros.sim.tasks.hands import Hand
 
 HALF_SPAN = 0.062
 GRASP_HEIGHT, PLACE_HEIGHT = 0.023, 0.031

@@ -19,8 +19,8 @@ from std_msgs.msg import Header
 from sava_ros.claims import claim_folder, claim_node
 from sava_ros.control.world_clock import WorldClock
 from sava_ros.errors import ConfigError, first_problem
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Unwatched
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Unwatched
 from sava_ros.station.settings import Arguments, StationSettings, read_arguments
 
 T = TypeVar("T", str, int, float, bool)

@@ -3,10 +3,10 @@
 import mujoco
 import numpy as np
 
-from sava_ros.sim.corn_expert import CornExpert
-from sava_ros.sim.expert import Expert
-from sava_ros.sim.hands import gripper
-from sava_ros.sim.task import SCATTER, Task
+from sava_ros.sim.tasks.corn_expert import CornExpert
+from sava_ros.sim.tasks.expert import Expert
+from sava_ros.sim.tasks.hands import gripper
+from sava_ros.sim.tasks.task import SCATTER, Task
 
 TOLERANCE = 0.005
 LIFTED_HEIGHT = 0.04

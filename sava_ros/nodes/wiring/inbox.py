@@ -9,7 +9,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
-from sava_ros.nodes.qos import NEWEST
+from sava_ros.nodes.wiring.qos import NEWEST
 
 
 class Unwatched(ReentrantCallbackGroup):

@@ -4,9 +4,9 @@ import time
 
 from sava_ros.data.bags.joint_stream import STAMPS
 from sava_ros.msg import TrialEvent
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.station_node import StationNode
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.topics import recorded
 
 SILENCE_SECONDS = 1.0

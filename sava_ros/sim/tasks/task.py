@@ -7,10 +7,10 @@ from typing import ClassVar
 import mujoco
 import numpy as np
 
-from sava_ros.sim.expert import Expert
-from sava_ros.sim.hands import Hand
+from sava_ros.sim.tasks.expert import Expert
+from sava_ros.sim.tasks.hands import Hand
 
-ASSETS = Path(__file__).parent / "assets"
+ASSETS = Path(__file__).parents[1] / "assets"
 SCATTER, TURN = 0.03, np.radians(10)
 REST_SECONDS = 0.25
 

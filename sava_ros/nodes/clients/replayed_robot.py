@@ -14,9 +14,9 @@ from std_msgs.msg import Header
 
 from sava_ros.control.probe import probe_actions
 from sava_ros.data.joints import SIMULATED
-from sava_ros.nodes import qos
-from sava_ros.nodes.inbox import Unwatched
-from sava_ros.nodes.messages import image_message
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Unwatched
+from sava_ros.nodes.wiring.messages import image_message
 from sava_ros.robot.timing import COMMAND_HZ
 from sava_ros.robot.topics import image_topic, state_topic
 from sava_ros.sim.simulation import shared_simulation

@@ -7,9 +7,9 @@ from typing import ClassVar, NamedTuple
 import mujoco
 import numpy as np
 
-from sava_ros.sim.hands import Hand
-from sava_ros.sim.kinematics import Arm
-from sava_ros.sim.wobble import smooth_noise
+from sava_ros.sim.tasks.hands import Hand
+from sava_ros.sim.tasks.kinematics import Arm
+from sava_ros.sim.tasks.wobble import smooth_noise
 
 SIDES = {"left": 1.0, "right": -1.0}
 UP = np.array([0.0, 0.0, 1.0])

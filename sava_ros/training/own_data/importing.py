@@ -19,8 +19,8 @@ from sava_ros.progress import progress
 from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift
 from sava_ros.station.life_cycle import MAX_TIME_LIMIT
-from sava_ros.training.episodes import Episode
-from sava_ros.training.source import SOURCE_FILE, Source, examples_in
+from sava_ros.training.own_data.episodes import Episode
+from sava_ros.training.own_data.source import SOURCE_FILE, Source, examples_in
 
 SPARE_TIME = 1.5
 

@@ -3,11 +3,11 @@
 import time
 
 from sava_ros.msg import PolicyStatus
-from sava_ros.nodes import qos
-from sava_ros.nodes.driver_desk import DriverDesk
-from sava_ros.nodes.inbox import Inbox
-from sava_ros.nodes.station_node import HEARTBEAT_TIMEOUT, StationNode
-from sava_ros.nodes.taps import Taps
+from sava_ros.nodes.recording.driver_desk import DriverDesk
+from sava_ros.nodes.recording.taps import Taps
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.station_node import HEARTBEAT_TIMEOUT, StationNode
 from sava_ros.station.ledger import TrialRecord
 
 

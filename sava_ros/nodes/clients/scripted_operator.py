@@ -13,9 +13,9 @@ from diagnostic_msgs.msg import DiagnosticArray
 from sava_ros.errors import RefusedError
 from sava_ros.evaluation.watched_trial import WatchedTrial
 from sava_ros.msg import StationStatus
-from sava_ros.nodes import qos
-from sava_ros.nodes.operator import Operator
+from sava_ros.nodes.clients.operator import Operator
 from sava_ros.nodes.processes import StationProcesses
+from sava_ros.nodes.wiring import qos
 from sava_ros.station.settings import read_arguments
 
 START_UP_SECONDS = 90.0

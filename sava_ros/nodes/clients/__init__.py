@@ -1,0 +1,1 @@
+"""Programs that call a station from outside."""

@@ -1,0 +1,1 @@
+"""People's demonstrations: in, out and described."""
