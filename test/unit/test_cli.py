@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from command_line import sava
+from command_line import in_process, sava
 
 from sava_ros.robot.description import DESCRIPTIONS
 
@@ -58,3 +58,11 @@ def test_a_missing_egl_is_named_with_its_install_command():
     result = subprocess.run([sys.executable, "-c", code, "demo"], capture_output=True, text=True)
     assert result.returncode == 2
     assert "sudo apt install libegl1" in result.stderr
+
+
+def test_bench_reports_each_time_beside_its_baseline(capsys, monkeypatch):
+    monkeypatch.setattr("sava_ros.bench.chunks.SECONDS", 0.05)
+    results = in_process(capsys, "bench", "compact_chunk", "token_cost")["results"]
+    assert {"compact_chunk", "compact_chunk_eager", "chunk_with_token"} <= {result["name"] for result in results}
+    assert all(0 < result["p50_ms"] <= result["p99_ms"] for result in results)
+    assert "there are: compact_chunk" in sava("bench", "quick").stderr
