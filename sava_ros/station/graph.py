@@ -92,7 +92,7 @@ def plan_nodes(settings: StationSettings) -> list[NodePlan]:
     if settings.console:
         own: Parameters = settings.model_dump(include={"images", "console_host", "console_port", "console_secret"})
         own["instruction"] = settings.instruction or (read_card(Path(model)).instruction if model else "")
-        nodes["console"] = "console", station | own
+        nodes["console"] = "console", {"station": settings.station, "robot": settings.robot} | own
     if settings.driver == "hardware":
         nodes |= dict.fromkeys(drivers, ("driver", station | {"emulate": settings.emulate}))
     if settings.driver == "hardware" and not world:

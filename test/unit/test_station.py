@@ -56,7 +56,7 @@ def test_a_namespace_and_a_folder_take_one_station(tmp_path):
             plan_nodes(read_arguments({"namespace": "claimed"}))
         with pytest.raises(RefusedError, match="another station is using"):
             claim_folder(tmp_path, "recorder")
-    assert len(plan_nodes(read_arguments({"namespace": "claimed"}))) == 4
+    assert len(plan_nodes(read_arguments({"namespace": "claimed"}))) == 5
 
 
 def test_simulated_robots_do_not_share_a_context():

@@ -45,7 +45,7 @@ def edited(folder, robot, key, value):
 )
 def test_each_shipped_station_has_a_node_for_each_connection(robot, drivers):
     nodes = plan(CONFIG / f"{robot}_station.yaml")
-    assert nodes.keys() == {"recorder"} | drivers | CAMERAS
+    assert nodes.keys() == {"recorder", "console"} | drivers | CAMERAS
     assert set(nodes["recorder"].parameters["drivers"].split(",")) == drivers
 
 
