@@ -46,3 +46,5 @@ while True:
     if (command := pilot.tick(now)) is not None:
         for group, publisher in commands.items():
             publisher.publish(JointState(name=robot.names_in(group), position=command[robot.span_of(group)].tolist()))
+    if pilot.source:
+        pilot.source.look(now)
