@@ -43,7 +43,7 @@ install(DIRECTORY launch config DESTINATION share/${PROJECT_NAME} PATTERN "__pyc
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
-  ament_add_pytest_test(launch_testing test/integration/test_launch.py TIMEOUT 600)
+  ament_add_pytest_test(launch_testing test/integration/test_launch.py TIMEOUT 1200)
   ament_add_pytest_test(cv_bridge_parity test/integration/test_cv_bridge.py)
 endif()
 

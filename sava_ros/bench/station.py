@@ -20,6 +20,7 @@ from sava_ros.nodes.clients.replayed_robot import CAMERA_HZ, ReplayedRobot
 from sava_ros.nodes.clients.scripted_operator import ScriptedOperator, private_station
 from sava_ros.progress import progress
 from sava_ros.robot.timing import TICK
+from sava_ros.safety.commander import trial_prefix
 
 TRIAL_SECONDS = 15.0
 
@@ -37,11 +38,13 @@ def _failed_trial(operator: ScriptedOperator) -> tuple[Path, float]:
 
 
 def _command_jitter(bags: list[Path]) -> Timing:
-    """By when the recorder received them."""
+    """By when the recorder received them. The last trial's hold, which ends before the first chunk, is left out."""
     gaps, lost = [], 0
     for bag in bags:
-        moments = defaultdict(list)
+        moments, commander = defaultdict(list), trial_prefix(int(bag.parent.name)).encode()
         for message in Bag(bag).messages():
+            if message.topic.endswith("joint_command") and commander not in bytes(message.data):
+                continue
             moments[message.topic].append(moment_of(message) if "image" in message.topic else message.received / 1e9)
         gaps += [np.diff(own) for topic, own in moments.items() if topic.endswith("joint_command")]
         periods = [np.diff(own) * CAMERA_HZ for topic, own in moments.items() if "image" in topic]

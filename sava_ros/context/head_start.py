@@ -1,5 +1,6 @@
 """Reads a trial's bag and embeds its frames while it is being recorded, so that little is left for the report."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
@@ -17,6 +18,7 @@ from sava_ros.model.intervals import MAX_INTERVALS
 from sava_ros.model.model import Model
 
 FRAMES_BEFORE_THE_START = 2
+NICER = 7  # than the encoder: it gives way to the recorder, and still keeps up on a busy core
 
 
 class HeadStart:
@@ -34,6 +36,7 @@ class HeadStart:
         return self._trial
 
     def _follow(self, path: Path) -> None:
+        os.nice(NICER)  # on Linux, for this thread alone
         robot, size = self._card.robot, self._card.architecture.image_size
         with suppress(DataError, OSError):
             bag = Bag(path, self._finished)

@@ -42,7 +42,7 @@ class StationNode(Node):
         try:
             value: T = self.declare_parameter(name, default, descriptor).value
         except InvalidParameterTypeException as error:
-            raise ConfigError(f"the parameter {name} takes a {type(default).__name__}, such as {default!r}") from error
+            raise ConfigError(f"the parameter {name} takes a value of the same type as {default!r}") from error
         return value
 
     def argument(self, name: str) -> Any:
