@@ -10,12 +10,11 @@ demo: install
 	.venv/bin/sava demo
 
 test: install
-	@sh resource/test-browser.sh
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
-	OMP_NUM_THREADS=1 .venv/bin/pytest test/unit -n 2 --dist loadfile
+	sh resource/test-browser.sh & OMP_NUM_THREADS=1 .venv/bin/pytest test/unit -n 2 --dist loadfile && wait $$!
 	.venv/bin/pytest test/integration
 
 install: .venv/installed

@@ -11,7 +11,7 @@ class Station(Protocol):
     namespace: str
 
     def newest(self, topic: str) -> Any:
-        """Of `status`, `context_token` or `sim/scene`; None once its publisher has fallen silent."""
+        """Of `context_token`, `status` or `sim/scene`. The last two are None once they have fallen silent."""
 
     def faults(self) -> dict[str, str]:
         """By node."""

@@ -91,6 +91,7 @@ def test_a_newcomer_plays_the_whole_story(tmp_path, browser, capfd):
         page.press("success", "y")
         page.shows("#history", "Trial 2 succeeded")
         operator.insist("start_trial")
+        operator.listen(0.2)
         operator.insist("report_failure")
         page.shows("#history", "too short")
         assert browser.execute_script("return views.getContext('2d').getImageData(600, 150, 1, 1).data[0]") > 0
