@@ -80,6 +80,7 @@ def test_a_newcomer_plays_the_whole_story(tmp_path, browser, capfd):
         page.press("stop", " ")
         page.shows("#message", "stopped by the operator")
         page.find("#note").send_keys(MARKUP)  # it has every shortcut's letter
+        operator.listen(0.3)
         assert (operator.status.trial_id, operator.status.state) == (1, "held")
         page.press("failure")
         page.shows("#history", MARKUP)
@@ -94,7 +95,11 @@ def test_a_newcomer_plays_the_whole_story(tmp_path, browser, capfd):
         operator.listen(0.2)
         operator.insist("report_failure")
         page.shows("#history", "too short")
-        assert browser.execute_script("return views.getContext('2d').getImageData(600, 150, 1, 1).data[0]") > 0
+        page.until(
+            "views",
+            lambda: browser.execute_script("return views.getContext('2d').getImageData(600, 150, 1, 1).data[0]"),
+        )
+        operator.listen(1.2)  # the refusal also comes as a fault, which moves the list down
         page.find("[data-video='1']").click()
         page.until("video", lambda: browser.execute_script("return video.currentTime > 0.3 && video.duration > 3"))
         page.photograph("desktop")

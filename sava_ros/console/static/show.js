@@ -73,5 +73,5 @@ function trialRow({ trial_id, time, outcome, refusal, note, in_context, share, h
 
 export function showHistory({ frozen, trials }) {
   element("frozen").hidden = !frozen;
-  element("history").replaceChildren(...trials.map(trialRow));
+  showIfChanged("history", trials, (all) => all.map(trialRow));
 }
