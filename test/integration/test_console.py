@@ -53,6 +53,7 @@ class Page:
         self.until(f"{text!r} in {selector}", lambda: text in self.find(selector).text)
 
     def press(self, order, key=""):
+        self.browser.execute_script("scrollTo(0, 0)")  # or the driver may click it beneath the large buttons
         button = self.find(f"[data-order={order}]")
         self.until(f"{order} button", lambda: button.is_enabled() and button.is_displayed())
         self.find("body").send_keys(key) if key else button.click()
