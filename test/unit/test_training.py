@@ -51,6 +51,7 @@ def test_each_method_trains_with_the_policys_backbone_frozen(run, method):
     path = sava_json("train", "--method", method, "--recipe", run / "tiny.yaml", "--out", run)["model"]
     model, base = load_model(run / path), load_model(run / "base" / "model.safetensors")
     assert (model.card.method, model.card.recipe["demonstrations"]) == (method, 6)
+    assert model.card.recipe.get("rollouts") == (None if method == "shift-data" else 16)
     for part in ("backbone", "base"):
         torch.testing.assert_close(getattr(model, part).state_dict(), getattr(base, part).state_dict(), rtol=0, atol=0)
     assert not torch.equal(model.adapted.adaln.weight, model.base.adaln.weight)
