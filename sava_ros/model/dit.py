@@ -82,8 +82,8 @@ class DiT(nn.Module):
         """
         angles = times[..., None] * self.frequencies
         condition = self.time(torch.cat([angles.sin(), angles.cos()], dim=-1)) + token
-        modulation: Tensor = self.adaln(condition) + self.unit_scales
-        return modulation.unflatten(-1, (-1, self.width))
+        signals: Tensor = self.adaln(condition)
+        return (signals + self.unit_scales.to(signals.dtype)).unflatten(-1, (-1, self.width))
 
     def observe(self, tokens: Tensor, state: Tensor, chunk: Tensor, prefix: Tensor, token: Tensor) -> Observation:
         """Only the first `prefix` [batch] actions of `chunk` [batch, chunk, joints] are read. `token` is not."""
@@ -96,7 +96,8 @@ class DiT(nn.Module):
         position = functional.embedding(ahead + len(self.places) - 1, self.horizons)
         position = position + functional.embedding(prefix[:, None], self.places)
         memory = self.memory(tokens).unflatten(-1, (len(self.blocks), 2, self.heads, -1)).permute(2, 3, 0, 4, 1, 5)
-        return Observation(shared[:, None] + position + self.committed(committed), memory, anchor[:, None])
+        inputs = shared[:, None] + position.to(shared.dtype) + self.committed(committed)
+        return Observation(inputs, memory, anchor[:, None])
 
     def forward(self, noisy: Tensor, modulation: Sequence[Tensor], observation: Observation) -> Tensor:
         """`noisy` is scaled by its flow time and zero in the prefix. Each signal is [batch, chunk, width]."""

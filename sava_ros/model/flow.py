@@ -9,6 +9,10 @@ from torch import Tensor
 from sava_ros.model.card import Architecture
 from sava_ros.model.dit import DiT, Observation
 
+KNEE = 0.02  # below this an error counts by its square
+PRECISE_SCALE = 0.3  # makes the two losses pull about as hard
+EXECUTED, FADING = 6, 0.85  # later actions are usually replaced by the next chunk's
+
 
 def interpolate(clean: Tensor, noise: Tensor, time: Tensor) -> Tensor:
     """Eq. 4."""
@@ -26,7 +30,7 @@ def _is_free(prefix: Tensor, length: int) -> Tensor:
 
 def _for_each_action(noisy: Tensor, clean: Tensor, free: Tensor) -> list[Tensor]:
     """Give free actions the first modulation and committed ones the second; both are [batch, signals, width]."""
-    weight = free.float()
+    weight = free.to(noisy.dtype)
     pairs = zip(clean[:, None].unbind(2), (noisy - clean)[:, None].unbind(2), strict=True)
     return [torch.addcmul(signal, weight, change) for signal, change in pairs]
 
@@ -40,14 +44,21 @@ def flow_loss(
     time: Tensor,
     noise: Tensor,
     steps: int,
+    precise: bool = False,
 ) -> Tensor:
-    """Eq. 5 over the actions after the prefix. `time` is [batch] and `token` [batch, width]."""
+    """Eq. 5 over the actions after the prefix. `time` is [batch] and `token` [batch, width].
+
+    Squares are ruled by the fast phases of a task. `precise` takes absolute errors, so that the last millimetre counts.
+    """
     free, now = _is_free(prefix, chunk.shape[1]), time[:, None, None]
     modulation = dit.modulation(torch.stack([time, torch.ones_like(time)], dim=1), token[:, None])
     noisy = interpolate(chunk, noise, now)
     clean = dit(noisy * now * free, _for_each_action(modulation[:, 0], modulation[:, 1], free), observation)
     error = velocity(clean, noisy, now, steps) - velocity(chunk, noisy, now, steps)
-    return (error.square() * free).sum() / (free.sum() * chunk.shape[-1])
+    if not precise:
+        return (error.square() * free).sum() / (free.sum() * chunk.shape[-1])
+    weight = free * FADING ** (free.cumsum(1) - 1 - EXECUTED).clamp(min=0)
+    return PRECISE_SCALE * ((error.square() + KNEE**2).sqrt() * weight).sum() / (weight.sum() * chunk.shape[-1])
 
 
 def modulation_table(dit: DiT, token: Tensor, architecture: Architecture) -> Tensor:

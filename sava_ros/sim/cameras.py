@@ -14,8 +14,8 @@ class Cameras:
         self._model, (self._width, self._height) = model, size
         model.vis.global_.offwidth, model.vis.global_.offheight = self._width, self._height * len(names)
         quality = model.vis.quality
-        quality.numslices, quality.numstacks, quality.numquads = (40, 12, 1) if fine else (20, 4, 1)
-        quality.offsamples, quality.shadowsize = (4, 2048) if fine else (0, 0)
+        if fine:
+            quality.numslices, quality.numstacks, quality.offsamples, quality.shadowsize = 40, 12, 4, 2048
         try:
             self._gl = mujoco.GLContext(*size)
             self._gl.make_current()

@@ -31,14 +31,16 @@ MOST_TOKEN_BYTES = 2e9
 MOST_CHECKED_FRAMES = 500
 
 
-def _flow_loss(model: Model, dit: DiT, views: Tensor, token: Tensor, batch: Batch, rng: np.random.Generator) -> Tensor:
+def _flow_loss(
+    model: Model, dit: DiT, views: Tensor, token: Tensor, batch: Batch, recipe: Recipe, rng: np.random.Generator
+) -> Tensor:
     units, steps = model.normalizer, model.card.architecture.flow_steps
     time, noise = rng.random(len(batch.chunks), np.float32), rng.standard_normal(batch.chunks.shape, np.float32)
     states, chunks, prefixes, times, noises = (to_tensor(array, model.device) for array in (*batch[1:], time, noise))
     chunks = units.actions(chunks, states)
     with mixed_precision():
         observation = dit.observe(views, units.state(states), chunks, prefixes, token)
-        return flow.flow_loss(dit, observation, token, chunks, prefixes, times, noises, steps)
+        return flow.flow_loss(dit, observation, token, chunks, prefixes, times, noises, steps, recipe.precise)
 
 
 def _astray(model: Model, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -96,7 +98,7 @@ def train_base(model: Model, demonstrations: Demonstrations, recipe: Recipe, pla
         forecast_error = forecast(views[:, -1].float()) - model.normalizer.state(
             to_tensor(poses, model.device)
         ).flatten(1)
-        total: Tensor = _flow_loss(model, model.base, views, no_token, batch, rng)
+        total: Tensor = _flow_loss(model, model.base, views, no_token, batch, recipe, rng)
         return total + FORECAST_WEIGHT * forecast_error.abs().mean()
 
     fit([model.backbone, model.base, forecast], loss, recipe.base, recipe.seed, place)
@@ -129,7 +131,7 @@ def adapt_to_shifts(model: Model, demonstrations: Demonstrations, recipe: Recipe
         batch = _blindfolded(batch, recipe.blindfold, len(demonstrations), model, rng)
         causes = to_tensor(_misjudged(shift, recipe.doubt, model, rng), model.device)
         token = model.grounded.token(causes) if is_told else causes.new_zeros(1, model.adapted.width)
-        return _flow_loss(model, model.adapted, views(batch.frames), token, batch, rng)
+        return _flow_loss(model, model.adapted, views(batch.frames), token, batch, recipe, rng)
 
     fit([model.adapted, *([model.grounded.to_token] if is_told else [])], loss, recipe.adapt, recipe.seed, place)
 
@@ -152,7 +154,7 @@ def adapt_to_rollouts(
         shift = Shift.from_causes((rollouts.causes[chosen] * informed).repeat(CHUNKS_PER_CONTEXT, axis=0))
         tokens = (tokens * to_tensor(informed, model.device)).repeat_interleave(CHUNKS_PER_CONTEXT, dim=0)
         batch = demonstrations.draw(rng, shift, _astray(model, len(tokens), rng))
-        return _flow_loss(model, model.adapted, views(batch.frames), tokens, batch, rng)
+        return _flow_loss(model, model.adapted, views(batch.frames), tokens, batch, recipe, rng)
 
     learners = [part for part in model.encoder.children() if part is not model.encoder.backbone]
     fit([model.adapted, *learners], loss, recipe.paper, recipe.seed, place)

@@ -1,4 +1,4 @@
-"""How much to collect and how long to train. The defaults make the shipped corn model."""
+"""How much to collect and how long to train. The defaults make the shipped corn model, and `recipes/` the others."""
 
 from pathlib import Path
 
@@ -7,6 +7,8 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from sava_ros.files import read_settings
 from sava_ros.model.card import Ablation, Architecture, Method
 from sava_ros.robot.description import Settings
+
+TASK_RECIPES = Path(__file__).parent / "recipes"
 
 
 class Schedule(Settings):
@@ -32,6 +34,8 @@ class Recipe(Settings):
     # With little data a shift is read only roughly. Post-training is told shifts that are off
     # by about this share of `max_shift`, so the policy learns to mend the rest itself.
     doubt: float = Field(0.0, ge=0, le=1)
+    # The flow loss takes absolute errors in place of squares. Insertions need it.
+    precise: bool = False
     base: Schedule = Schedule(steps=3000, batch=256)
     adapt: Schedule = Schedule(steps=2500, batch=512, learning_rate=1.5e-3)
     pose: Schedule = Schedule(steps=20000, batch=256)
@@ -45,5 +49,9 @@ class Recipe(Settings):
 
 
 def load_recipe(path: Path | None, **overrides: object) -> Recipe:
-    recipe = read_settings(path.expanduser(), Recipe) if path else Recipe()
-    return recipe.model_copy(update={name: value for name, value in overrides.items() if value is not None})
+    """The overrides, then the file, then the task's own recipe."""
+    file = read_settings(path.expanduser(), Recipe) if path else Recipe()
+    given = {name: getattr(file, name) for name in file.model_fields_set}
+    given |= {name: value for name, value in overrides.items() if value is not None}
+    own = {recipe.stem: recipe for recipe in TASK_RECIPES.glob("*.yaml")}.get(given.get("task", file.task))
+    return (read_settings(own, Recipe) if own else Recipe()).model_copy(update=given)

@@ -1,4 +1,4 @@
-<!-- Two Marvins with Wuji hands, which ring.py mounts. The left picks up a peg by its block, and the right puts a ring on it. -->
+<!-- Two Marvins with Wuji hands, which assembly.py mounts. The left picks up a peg by its block, and the right puts a ring on it. -->
 <mujoco model="ring">
   <include file="room.xml"/>
   <worldbody>

@@ -5,6 +5,7 @@
   <statistic extent="1" center="0 0 0.1"/>
   <visual>
     <headlight active="0"/>
+    <quality numslices="20" numstacks="4" numquads="1" offsamples="0" shadowsize="0"/>
     <map znear="0.02" zfar="20" shadowclip="0.8"/>
   </visual>
   <!-- A hole is a ring of walls, which only a plug touches. Everything else touches the simple shell around it. -->

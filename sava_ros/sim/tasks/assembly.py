@@ -95,4 +95,7 @@ class Ring(Assembly):
             arm, hand = (mujoco.MjSpec.from_file(str(ASSETS / f"{name}.xml")) for name in ("marvin", f"wuji_{side}"))
             arm.attach(hand, site="flange", prefix="")
             scene.attach(arm, site=f"{side}_mount", prefix=f"{side}_")
+        # Ten fingers are dear to draw, and too few for a sparse solver to pay.
+        scene.visual.quality.numslices, scene.visual.quality.numstacks = 10, 2
+        scene.option.jacobian = mujoco.mjtJacobian.mjJAC_DENSE
         return scene

@@ -72,11 +72,13 @@ class Expert(ABC):
 
         shared = noise(together)
         twists = {side: np.hstack([(shared + noise(own)) * WOBBLE_AXES, noise(turns)]) for side in SIDES}
+        draws = rng.spawn(1)[0].normal(0, wobble * self._hand.sloppiness, (len(SIDES), len(self._hand.open)))
+        slack = dict(zip(SIDES, draws, strict=True))
         for step, now in enumerate(times):
             intended, disturbance = [], []
             for side, arm in self._arms.items():
-                intended += [arm.reach(*self._hand_pose(side, now)), fingers := self._fingers(side, now)]
-                disturbance += [arm.joint_motion(twists[side][step]), np.zeros_like(fingers)]
+                intended += [arm.reach(*self._hand_pose(side, now)), self._fingers(side, now)]
+                disturbance += [arm.joint_motion(twists[side][step]), slack[side] * ease(now, ALIGN)]
             yield np.concatenate(intended), np.concatenate(intended) + np.concatenate(disturbance)
 
     def _hand_pose(self, side: str, now: float) -> tuple[np.ndarray, np.ndarray]:
