@@ -9,9 +9,9 @@ from pathlib import Path
 import yaml
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
-import random_backbones
 from recordings import messages_of_a_trial, write_bag
 
+from sava_ros.bench.random_models import full_dino, full_qwen, save_backbone
 from sava_ros.robot.description import load_robot
 
 REPORT = """
@@ -42,8 +42,8 @@ with tempfile.TemporaryDirectory() as scratch:
         Path(scratch),
         yaml.safe_load((Path(__file__).parents[1] / "config/recipes/paper.yaml").read_text()),
     )
-    recipe["architecture"]["observation_backbone"] = random_backbones.qwen(folder / "qwen", full_size=True)
-    recipe["architecture"]["frame_backbone"] = random_backbones.dinov3(folder / "dinov3", full_size=True)
+    recipe["architecture"]["observation_backbone"] = save_backbone(folder / "qwen", full_qwen())
+    recipe["architecture"]["frame_backbone"] = save_backbone(folder / "dinov3", full_dino())
     for schedule in (recipe[stage] for stage in ("base", "adapt", "pose", "encoder")):
         # One slice of a batch: the others only add to gradients that are already there.
         schedule.update(steps=2, batch=schedule["batch"] // schedule.pop("slices", 1))

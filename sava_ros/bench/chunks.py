@@ -27,7 +27,7 @@ def _load(path: Path) -> Model:
     return load_model(path)
 
 
-def _chunk(model: Model, policy: Policy, size: tuple[int, int]) -> Callable[[], object]:
+def chunk_call(model: Model, policy: Policy, size: tuple[int, int]) -> Callable[[], np.ndarray]:
     rng, blank, reading = np.random.default_rng(0), blank_image(*size), np.array(model.card.statistics.state_mean)
     images = [SimpleNamespace(**vars(blank) | {"data": rng.bytes(len(blank.data))}) for _ in model.card.robot.cameras]
     return partial(infer, policy, images, reading, np.tile(reading, (USUAL_PREFIX, 1)))
@@ -37,7 +37,7 @@ def time_chunks(name: str, path: Path) -> list[Timing]:
     model = _load(path)
     policies = {name: Policy(model), f"{name}_eager": Policy(model, eager=True)}
     sizes = {"": VGA, "_128px": (128, 128)}
-    calls = {key + suffix: _chunk(model, p, size) for suffix, size in sizes.items() for key, p in policies.items()}
+    calls = {key + suffix: chunk_call(model, p, size) for suffix, size in sizes.items() for key, p in policies.items()}
     return race(calls, 2 * SECONDS)
 
 
@@ -46,5 +46,5 @@ def time_token(path: Path) -> list[Timing]:
     base, adapted = Policy(model, base=True), Policy(model)
     take_up = partial(adapted.set_token, np.random.default_rng(0).normal(0, 0.1, model.adapted.token_width))
     take_up()
-    chunks = {"chunk_with_token": _chunk(model, adapted, VGA), "chunk_of_base_policy": _chunk(model, base, VGA)}
+    chunks = {"chunk_with_token": chunk_call(model, adapted, VGA), "chunk_of_base_policy": chunk_call(model, base, VGA)}
     return race(chunks | {"new_token": take_up}, SECONDS)

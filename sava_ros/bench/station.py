@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,9 @@ from sava_ros.data.bags.bag import Bag
 from sava_ros.data.bags.joint_stream import moment_of
 from sava_ros.data.bags.reader import read_trial
 from sava_ros.errors import RefusedError
+from sava_ros.model.card_file import find_model
 from sava_ros.model.intervals import MAX_INTERVALS
-from sava_ros.model.model_file import load_model
+from sava_ros.model.model_file import load_model, save_model
 from sava_ros.nodes.clients.replayed_robot import CAMERA_HZ, ReplayedRobot
 from sava_ros.nodes.clients.scripted_operator import ScriptedOperator, private_station
 from sava_ros.progress import progress
@@ -23,6 +25,7 @@ from sava_ros.robot.timing import TICK
 from sava_ros.safety.commander import trial_prefix
 
 TRIAL_SECONDS = 15.0
+DINO_SIZE = 224
 
 
 def _failed_trial(operator: ScriptedOperator) -> tuple[Path, float]:
@@ -73,3 +76,18 @@ def time_station(path: Path, trials: int) -> list[Timing]:
             *race(afterwards, 0),
             *status,
         ]
+
+
+def time_dino_token(trials: int) -> list[Timing]:
+    """The shipped policy, with the paper's frame backbone in its encoder."""
+    from sava_ros.bench.random_models import full_dino, random_model, save_backbone  # transformers is slow to import
+
+    shipped = load_model(find_model(None, "corn"))
+    with tempfile.TemporaryDirectory() as folder:
+        dino = {"frame_backbone": save_backbone(Path(folder, "dino"), full_dino()), "frame_size": DINO_SIZE}
+        model = random_model(shipped.card.architecture.model_copy(update=dino))
+        model.backbone, model.adapted = shipped.backbone, shipped.adapted
+        save_model(model, path := Path(folder, "model.safetensors"))
+        timings = time_station(path, trials)
+    wanted = ("report_to_token", "encode_afterwards")
+    return [replace(timing, name=f"dino_{timing.name}") for timing in timings if timing.name in wanted]

@@ -8,16 +8,17 @@ import typer
 from sava_ros.cli.output import Json, ModelPath, show
 from sava_ros.errors import ConfigError
 
-NAMES = ("compact_chunk", "model_chunk", "token_cost", "station", "help")
+USUAL = ("compact_chunk", "token_cost", "station", "help")
+NAMES = (*USUAL, "model_chunk", "paper_chunk", "dino_token")
 
 
 def bench(
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help=f"Of {', '.join(NAMES)}.")] = None,
     model: ModelPath = "",
-    trials: Annotated[int, typer.Option(min=1, max=100, help="Of 15 s each, for `station`.")] = 3,
+    trials: Annotated[int, typer.Option(min=1, max=100, help="Of 15 s each, for `station` and `dino_token`.")] = 3,
     as_json: Json = False,
 ) -> None:
-    """Measure speed beside baselines, on a private station. By default, all of it."""
+    """Measure speed beside baselines, on a private station. By default, the first four."""
     if unknown := set(names or ()) - set(NAMES):
         raise ConfigError(f"no benchmark {min(unknown)!r}; there are: {', '.join(NAMES)}")
     from sava_ros.bench.chunks import time_chunks, time_token
@@ -25,11 +26,15 @@ def bench(
     from sava_ros.model.card_file import find_model
 
     path, timings = find_model(model, "corn"), []
-    for name in names or [name for name in NAMES if model or name != "model_chunk"]:
-        if name == "station":  # the others need no ROS
-            from sava_ros.bench.station import time_station
+    for name in names or [*USUAL, *["model_chunk"] * bool(model)]:
+        if name in ("station", "dino_token"):  # the others need no ROS
+            from sava_ros.bench.station import time_dino_token, time_station
 
-            timings += time_station(path, trials)
+            timings += time_station(path, trials) if name == "station" else time_dino_token(trials)
+        elif name == "paper_chunk":
+            from sava_ros.bench.paper_size import time_paper_chunk
+
+            timings += time_paper_chunk()
         elif name == "help":
             timings += time_command(name, "--help")
         elif name == "token_cost":

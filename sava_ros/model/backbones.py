@@ -24,6 +24,10 @@ class Backbone(nn.Module):
     def prepare(self, frames: Tensor, instruction: str) -> Tensor:
         return frames
 
+    def quickened(self, example: Tensor) -> Callable[[Tensor, str], Tensor]:
+        """`prepare` for the control loop, whose frames all have the example's shape."""
+        return self.prepare
+
     def calibrate(self, prepared: Tensor) -> None:
         """Called before training, with a sample of what `prepare` gives."""
 

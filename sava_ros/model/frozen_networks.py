@@ -2,7 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,10 +15,12 @@ from torch.nn import functional
 from sava_ros.errors import ModelError
 from sava_ros.model.card import Architecture
 from sava_ros.model.devices import has_bfloat16
+from sava_ros.model.quick_vlm.language import MAX_INSTRUCTION_TOKENS
+from sava_ros.model.quick_vlm.networks import QuickQwen, QuickSmolVlm
+from sava_ros.model.runtimes import torch_runtime
 
 PATCH_GRID = 4
 EARLY = 0.25  # of a vision tower's depth
-MAX_INSTRUCTION_TOKENS = 256
 
 
 def _load(loader: Any, name: str, **options: Any) -> Any:
@@ -76,17 +79,30 @@ class FrozenNetwork(ABC):
     @torch.no_grad()
     def __call__(self, frames: Tensor, instruction: str) -> Tensor:
         network = self.network(frames.device)
+        layers, early = self._vision_layers(network), []
+        with layers[self._early(layers)].register_forward_hook(lambda *call: early.append(call[2])):
+            tokens = self._tokens(network, self._pixels(frames, network.dtype), instruction)
+        return self._with_grid(tokens, early[0])
+
+    def quickened(self, example: Tensor) -> Callable[[Tensor, str], Tensor]:
+        """The same features of one moment's frames, as quickly as the device can."""
+        return self
+
+    @staticmethod
+    def _early(layers: torch.nn.ModuleList) -> int:
+        return math.ceil(EARLY * len(layers)) - 1
+
+    def _pixels(self, frames: Tensor, dtype: torch.dtype) -> Tensor:
         pixels = frames.flatten(0, 1).permute(0, 3, 1, 2) / 255
         if pixels.shape[-1] != self._size:
             pixels = functional.interpolate(pixels, self._size, mode="bilinear", antialias=True)
-        mean, spread = (pixels.new_tensor(values)[:, None, None] for values in (self.mean, self.spread))
-        pixels = ((pixels - mean) / spread).to(network.dtype).unflatten(0, frames.shape[:2])
-        layers, early = self._vision_layers(network), []
-        with layers[math.ceil(EARLY * len(layers)) - 1].register_forward_hook(lambda *call: early.append(call[2])):
-            tokens = self._tokens(network, pixels, instruction).float()
-        grid = functional.adaptive_avg_pool2d(self._as_images(early[0]).float(), PATCH_GRID).permute(0, 2, 3, 1)
-        rows = functional.pad(grid.reshape(len(frames), -1), (0, -self._grid_values % self.width))
-        return torch.cat([tokens, rows.unflatten(1, (-1, self.width))], dim=1)
+        colours = [(pixels[:, colour] - self.mean[colour]) / self.spread[colour] for colour in range(3)]
+        return torch.stack(colours, dim=1).to(dtype).unflatten(0, frames.shape[:2])
+
+    def _with_grid(self, tokens: Tensor, early: Tensor) -> Tensor:
+        grid = functional.adaptive_avg_pool2d(self._as_images(early).float(), PATCH_GRID).permute(0, 2, 3, 1)
+        rows = functional.pad(grid.reshape(len(tokens), -1), (0, -self._grid_values % self.width))
+        return torch.cat([tokens.float(), rows.unflatten(1, (-1, self.width))], dim=1)
 
     def _as_images(self, patches: Tensor) -> Tensor:
         """A vision layer's output as [images, channels, side, side]."""
@@ -120,6 +136,8 @@ class Dino(FrozenNetwork):
 class VisionLanguageModel(FrozenNetwork):
     """The image tokens and the last token. The instruction comes first, so that all of them have read it."""
 
+    quick: ClassVar[type[QuickSmolVlm | QuickQwen]]
+
     def __init__(self, name: str, config: Any, architecture: Architecture, views: int) -> None:
         super().__init__(name, config.vision_config, architecture.image_size, views, architecture.vlm_layers)
         self._config, self._tokenizer = config, _load(transformers.AutoTokenizer, name)
@@ -132,29 +150,51 @@ class VisionLanguageModel(FrozenNetwork):
         if architecture.vlm_layers > config.text_config.num_hidden_layers:
             raise ModelError(f"{name} has only {config.text_config.num_hidden_layers} layers; lower vlm_layers")
         self._images = [opening, *[config.image_token_id] * side**2, closing] * views
-        self._kept = [
-            place - len(self._images) for place, kind in enumerate(self._images) if kind == config.image_token_id
-        ]
-        self.tokens, self.width = len(self._kept) + 1, config.text_config.hidden_size
+        self._views, self.tokens, self.width = views, views * side**2 + 1, config.text_config.hidden_size
 
-    def _tokens(self, network: Any, pixels: Tensor, instruction: str) -> Tensor:
+    @torch.no_grad()
+    def quickened(self, example: Tensor) -> Callable[[Tensor, str], Tensor]:
+        network, ids = self.network(example.device), torch.tensor([self._images], device=example.device)
+        quick = self.quick(network, ids, self._image_inputs(self._pixels(example, network.dtype), ids))
+        read = lru_cache(1)(torch.no_grad()(lambda instruction: quick.read(self._words(instruction))))
+
+        def features(frames: Tensor, *instruction: Tensor) -> Tensor:
+            pixels = self._laid_out(self._pixels(frames, network.dtype))
+            hidden, early = quick(pixels, instruction, self._early(quick.blocks))
+            return self._with_grid(self._kept(hidden[None]), early)
+
+        run = torch_runtime(features, [example, *read("")], repeated=[*quick.blocks, *quick.layers])
+        return lambda frames, instruction: run([frames, *read(instruction)])
+
+    def _words(self, instruction: str) -> list[int]:
         # An instruction that spells a special token stays text.
-        words = self._tokenizer.encode(instruction, add_special_tokens=False, split_special_tokens=True)
+        words: list[int] = self._tokenizer.encode(instruction, add_special_tokens=False, split_special_tokens=True)
         if len(words) > MAX_INSTRUCTION_TOKENS:
             raise ModelError(f"the instruction is longer than {MAX_INSTRUCTION_TOKENS} tokens")
-        ids = torch.tensor([*words, *self._images], device=pixels.device).expand(len(pixels), -1)
-        hidden: Tensor = network(input_ids=ids, use_cache=False, **self._image_inputs(pixels, ids)).last_hidden_state
-        return hidden[:, [*self._kept, -1]]
+        return words
+
+    def _tokens(self, network: Any, pixels: Tensor, instruction: str) -> Tensor:
+        ids = torch.tensor([*self._words(instruction), *self._images], device=pixels.device).expand(len(pixels), -1)
+        return self._kept(network(input_ids=ids, use_cache=False, **self._image_inputs(pixels, ids)).last_hidden_state)
+
+    def _kept(self, hidden: Tensor) -> Tensor:
+        images = hidden[:, -len(self._images) :].unflatten(1, (self._views, -1))[:, :, 1:-1]
+        return torch.cat([images.flatten(1, 2), hidden[:, -1:]], dim=1)
+
+    def _laid_out(self, pixels: Tensor) -> Tensor:
+        return pixels
+
+    def _image_inputs(self, pixels: Tensor, ids: Tensor) -> dict[str, Tensor]:
+        return {"pixel_values": self._laid_out(pixels)}
 
     @abstractmethod
     def _image_layout(self) -> tuple[int, int, int]:
         """The patches along one side of a token, and the tokens that open and close an image."""
 
-    @abstractmethod
-    def _image_inputs(self, pixels: Tensor, ids: Tensor) -> dict[str, Tensor]: ...
-
 
 class SmolVlm(VisionLanguageModel):
+    quick = QuickSmolVlm
+
     def _vision_layers(self, network: Any) -> Any:
         return network.vision_model.encoder.layers
 
@@ -162,11 +202,10 @@ class SmolVlm(VisionLanguageModel):
         fence = self._tokenizer.convert_tokens_to_ids("<fake_token_around_image>")
         return self._config.scale_factor, fence, fence
 
-    def _image_inputs(self, pixels: Tensor, ids: Tensor) -> dict[str, Tensor]:
-        return {"pixel_values": pixels.contiguous()}
-
 
 class Qwen(VisionLanguageModel):
+    quick = QuickQwen
+
     def _vision_layers(self, network: Any) -> Any:
         return network.visual.blocks
 
@@ -179,15 +218,16 @@ class Qwen(VisionLanguageModel):
         config = self._config
         return config.vision_config.spatial_merge_size, config.vision_start_token_id, config.vision_end_token_id
 
-    def _image_inputs(self, pixels: Tensor, ids: Tensor) -> dict[str, Tensor]:
+    def _laid_out(self, pixels: Tensor) -> Tensor:
         """As Qwen's image processor lays patches out, without leaving the device."""
         vision, images = self._config.vision_config, pixels.flatten(0, 1)
         patch, merge, side = vision.patch_size, vision.spatial_merge_size, self._size // vision.patch_size
         patches = images.reshape(len(images), 3, *[side // merge, merge, patch] * 2).permute(0, 2, 5, 3, 6, 1, 4, 7)
-        patches = patches.reshape(-1, 3, 1, patch**2).expand(-1, -1, vision.temporal_patch_size, -1)
-        return {
-            "pixel_values": patches.flatten(1),
-            "image_grid_thw": ids.new_tensor([[1, side, side]] * len(images)),
+        return patches.reshape(-1, 3, 1, patch**2).expand(-1, -1, vision.temporal_patch_size, -1).flatten(1)
+
+    def _image_inputs(self, pixels: Tensor, ids: Tensor) -> dict[str, Tensor]:
+        return super()._image_inputs(pixels, ids) | {
+            "image_grid_thw": ids.new_tensor([[1, self._side, self._side]] * (len(pixels) * self._views)),
             "mm_token_type_ids": (ids == self._config.image_token_id).int(),
         }
 

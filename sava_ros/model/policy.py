@@ -39,20 +39,26 @@ class Policy:
     """Takes a second or so to make. Keep it from trial to trial. `eager` is plain torch, to compare with."""
 
     def __init__(self, model: Model, base: bool = False, instruction: str = "", eager: bool = False) -> None:
-        require_instruction(model.card, instruction)
-        self._instruction, self._device = instruction or model.card.instruction, model.device
-        self._backbone, self._dit = model.backbone, model.base if base else model.adapted
+        self._card, self._device, self._dit = model.card, model.device, model.base if base else model.adapted
         self.architecture, self._noise = model.card.architecture, torch.Generator()
         self.set_token(np.zeros(self._dit.token_width))
         size, robot = self.architecture.image_size, model.card.robot
-        views, pose = np.zeros((len(robot.cameras), size, size, 3), np.uint8), np.zeros(len(robot.joints))
-        example = self._inputs(self._prepare(views), pose, pose[None])
-        network = ChunkNetwork(model, self._dit)
-        self._run = eager_runtime(network) if eager else quickest_runtime(network, example)
+        self._blank = torch.zeros(1, len(robot.cameras), size, size, 3, dtype=torch.uint8, device=self._device)
+        self._prepare = model.backbone.prepare if eager else model.backbone.quickened(self._blank)
+        self.set_instruction(instruction)
+        network, pose = ChunkNetwork(model, self._dit), np.zeros(len(robot.joints))
+        example = self._inputs(self._prepare(self._blank, self._instruction), pose, pose[None])
+        self._run = eager_runtime(network) if eager else quickest_runtime(network, example, repeated="dit")
         self.seed(0)
 
     def seed(self, seed: int) -> None:
         self._noise.manual_seed(seed)
+
+    def set_instruction(self, instruction: str) -> None:
+        """Empty for the model's own. It is read here, once."""
+        require_instruction(self._card, instruction)
+        self._prepare(self._blank, instruction or self._card.instruction)
+        self._instruction = instruction or self._card.instruction
 
     @torch.no_grad()
     def set_token(self, token: np.ndarray) -> None:
@@ -64,14 +70,12 @@ class Policy:
 
     def plan(self, views: np.ndarray, reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
         """[chunk, joints], beginning with the `committed` actions."""
-        return self.plan_from(self._prepare(views), reading, committed)
+        return self.plan_from(
+            self._prepare(to_tensor(views[None], self._device), self._instruction), reading, committed
+        )
 
     def plan_from(self, prepared: Tensor, reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
-        return self._run(self._inputs(prepared, reading, committed))[0].astype(float)
-
-    @torch.no_grad()
-    def _prepare(self, views: np.ndarray) -> Tensor:
-        return self._backbone.prepare(to_tensor(views[None], self._device), self._instruction)
+        return self._run(self._inputs(prepared, reading, committed))[0].cpu().numpy().astype(float)
 
     def _inputs(self, prepared: Tensor, reading: np.ndarray, committed: np.ndarray) -> list[Tensor]:
         padded = np.zeros((1, self.architecture.chunk, len(reading)), np.float32)

@@ -1,5 +1,7 @@
 """A frozen network, and the small trained layer that makes its features fit for regression."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
@@ -32,11 +34,17 @@ class PretrainedBackbone(Backbone):
         self._verified = False
 
     def prepare(self, frames: Tensor, instruction: str) -> Tensor:
+        return self._checked(frames.device)(frames, instruction)
+
+    def quickened(self, example: Tensor) -> Callable[[Tensor, str], Tensor]:
+        return self._checked(example.device).quickened(example)
+
+    def _checked(self, device: torch.device) -> FrozenNetwork:
         if not self._verified and self.fingerprint.any():
-            if not torch.allclose(self.frozen.fingerprint(frames.device), self.fingerprint, rtol=0.02, atol=1e-6):
+            if not torch.allclose(self.frozen.fingerprint(device), self.fingerprint, rtol=0.02, atol=1e-6):
                 raise ModelError(f"{self.frozen.name} does not have the weights that this model was trained with")
             self._verified = True
-        return self.frozen(frames, instruction)
+        return self.frozen
 
     def calibrate(self, prepared: Tensor) -> None:
         self.mean[:], self.spread[:] = prepared.mean(0), prepared.std(0, correction=0)

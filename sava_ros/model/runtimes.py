@@ -1,31 +1,74 @@
 """Runs a network whose shapes never change, in the quickest way that its device has."""
 
+import copy
 import io
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-Runtime = Callable[[Sequence[Tensor]], np.ndarray]
-# In a larger network the arithmetic outweighs torch's cost for each call, and a second copy is dear.
-MOST_ONNX_PARAMETERS = 50e6
+from sava_ros.model.devices import has_bfloat16
+
+Runtime = Callable[[Sequence[Tensor]], Tensor]
+Network = Callable[..., Tensor]
+# In a larger network the arithmetic outweighs torch's cost for each call, and bfloat16 pays.
+MOST_ONNX_PARAMETERS = 15e6
+WARM_UP_CALLS = 3
 
 
-def quickest_runtime(network: nn.Module, example: Sequence[Tensor]) -> Runtime:
-    """It has the weights as they are now."""
-    if example[0].device.type == "cpu" and sum(p.numel() for p in network.parameters()) < MOST_ONNX_PARAMETERS:
+def quickest_runtime(network: nn.Module, example: Sequence[Tensor], repeated: str) -> Runtime:
+    """It has the weights as they are now. `repeated` names the submodule that is worth compiling."""
+    device = example[0].device
+    if device.type == "cpu" and sum(p.numel() for p in network.parameters()) < MOST_ONNX_PARAMETERS:
         return onnx_runtime(network, example)
-    return eager_runtime(network)
+    network = copy.deepcopy(network)
+    return torch_runtime(halve(network, device)(network.forward), example, [network.get_submodule(repeated)])
 
 
-def eager_runtime(network: nn.Module) -> Runtime:
-    @torch.inference_mode()
-    def run(inputs: Sequence[Tensor]) -> np.ndarray:
-        return np.asarray(network(*inputs).cpu().numpy())
+def halve(network: nn.Module, device: torch.device) -> torch.autocast:
+    """Round its matrices to bfloat16 for good, where that is quicker. It must then run under what comes back."""
+    for layer in network.modules():
+        if has_bfloat16(device) and isinstance(layer, nn.Linear):
+            layer.bfloat16()
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device), cache_enabled=False)
 
+
+def eager_runtime(network: Network) -> Runtime:
+    return torch.no_grad()(lambda inputs: network(*inputs))
+
+
+def torch_runtime(network: Network, example: Sequence[Tensor], repeated: Iterable[nn.Module]) -> Runtime:
+    if example[0].device.type != "cuda":
+        return eager_runtime(network)
+    # Modules of one kind share their compiled code, so this takes a fraction of compiling the whole.
+    for module in repeated:
+        module.compile(fullgraph=True, dynamic=False)
+    return cuda_graph_runtime(network, example)
+
+
+@torch.no_grad()
+def cuda_graph_runtime(network: Network, example: Sequence[Tensor]) -> Runtime:
+    """One launch in place of thousands. An input that is the last call's very tensor is not copied again."""
+    slots, held = [tensor.clone() for tensor in example], list(example)
+    graph, aside = torch.cuda.CUDAGraph(), torch.cuda.Stream(example[0].device)
+    torch.cuda.synchronize(example[0].device)
+    with torch.cuda.stream(aside):
+        for _ in range(WARM_UP_CALLS):
+            network(*slots)
+    with torch.cuda.graph(graph, stream=aside):
+        result = network(*slots)
+
+    def run(inputs: Sequence[Tensor]) -> Tensor:
+        for slot, last, given in zip(slots, held, inputs, strict=True):
+            if given is not last:
+                slot.copy_(given)
+        held[:] = inputs
+        graph.replay()
+        return result.clone()
+
+    run.network = network  # type: ignore[attr-defined]  # the graph reads its weights, and does not keep them alive
     return run
 
 
@@ -45,7 +88,7 @@ def onnx_runtime(network: nn.Module, example: Sequence[Tensor]) -> Runtime:
     session = onnxruntime.InferenceSession(graph.getvalue(), options, ["CPUExecutionProvider"])
     used = {given.name: names.index(given.name) for given in session.get_inputs()}
 
-    def run(inputs: Sequence[Tensor]) -> np.ndarray:
-        return np.asarray(session.run(None, {name: inputs[number].numpy() for name, number in used.items()})[0])
+    def run(inputs: Sequence[Tensor]) -> Tensor:
+        return torch.from_numpy(session.run(None, {name: inputs[place].numpy() for name, place in used.items()})[0])
 
     return run

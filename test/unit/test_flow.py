@@ -118,5 +118,5 @@ def test_the_quick_runtime_keeps_no_telemetry(tmp_path):
         "print(onnx_runtime(torch.nn.ReLU(), [torch.ones(1)])([torch.ones(1)]))"
     )
     bare = {"HOME": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
-    assert subprocess.check_output([sys.executable, "-c", script], env=bare, text=True) == "[1.]\n"
+    assert subprocess.check_output([sys.executable, "-c", script], env=bare, text=True) == "tensor([1.])\n"
     assert not list(tmp_path.iterdir())  # with telemetry on, it stores an identifier and a queue of events here
