@@ -9,13 +9,15 @@ def _cell(scores):
         return ""
     low, high = scores["steady_interval"]
     text = f"{100 * scores['steady']:.1f} ({100 * low:.0f} to {100 * high:.0f})"
-    text += f"; recovery {100 * scores['recovery']:.0f}" if "recovery" in scores else ""
-    return text + (f"; any try {100 * scores['within'][-1]:.0f}" if scores["within"] else "")
+    if "recovery" in scores:
+        low, high = scores["recovery_interval"]
+        text += f"; recovery {100 * scores['recovery']:.1f} ({100 * low:.0f} to {100 * high:.0f})"
+    return text + f"; {scores['episodes']} episodes" * (scores["episodes"] != 400)
 
 
 def markdown_tables(results):
-    lines = ["Steady success in percent, with 95% intervals."]
-    for part in filter(results.get, ("main", "workstations", "ablations")):
+    lines = ["Simulated success in percent, over 400 episodes, with 95% intervals."]
+    for part in filter(results.get, ("steady", "tries", "workstations", "ablations")):
         tasks = results[part]
         lines += ["", f"| {part} | {' | '.join(tasks)} |", "|---" * (len(tasks) + 1) + "|"]
         for key in sorted({key for rows in tasks.values() for key in rows}):
@@ -45,7 +47,8 @@ def _sizes(tasks):
     for axes, (task, rows) in zip(figure.subplots(1, len(tasks), squeeze=False)[0], tasks.items(), strict=True):
         for method in sorted({key.split("/")[1] for key in rows}):
             found = [(int(key.split("/")[0]), row) for key, row in rows.items() if key.endswith(f"/{method}")]
-            degrees, rate, low, high = np.transpose([(at, row["steady"], *row["steady_interval"]) for at, row in found])
+            points = sorted((at, row["steady"], *row["steady_interval"]) for at, row in found)
+            degrees, rate, low, high = np.transpose(points)
             axes.plot(degrees, 100 * rate, "o-", label=method)
             axes.fill_between(degrees, 100 * low, 100 * high, alpha=0.2)
         axes.axvline(8, color="grey", linestyle=":", label="trained range")

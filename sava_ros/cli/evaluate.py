@@ -39,7 +39,7 @@ def evaluate(
     seed: Seed = 0,
     instruction: Annotated[str, typer.Option(help="For a model that reads language. Default: its own.")] = "",
     controls: Annotated[bool, typer.Option("--controls", help="Run every control too, and give recovery.")] = False,
-    out: Annotated[Path | None, typer.Option(help="Keep each episode here, so that a rerun resumes.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Keep each trial here, so that a rerun resumes.")] = None,
     as_json: Json = False,
 ) -> None:
     """Measure success under hidden shifts, in simulation and without ROS."""

@@ -23,6 +23,10 @@ class Reading(Settings):
     def of(cls, evidence: Evidence) -> Self:
         return cls(value=evidence.value.tolist(), spread=evidence.spread.tolist())
 
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(np.array(self.value), np.array(self.spread))
+
 
 class Change(Settings):
     action: Literal["add", "drop", "reset"]
@@ -49,7 +53,7 @@ class Memory(Settings):
         found: dict[int, Evidence] = {}
         for change in self.changes:
             if reading := change.readings.get(model.identity):
-                found[change.trial] = Evidence(np.array(reading.value), np.array(reading.spread))
+                found[change.trial] = reading.evidence
             elif change.action == "drop":
                 found.pop(change.trial, None)
             elif change.action == "reset" and change.group in robot.groups and model.card.method == "grounded":

@@ -7,19 +7,15 @@ from typing import get_args
 import numpy as np
 
 from sava_ros.context.estimate import INTERVAL_90, Estimate
-from sava_ros.context.evidence import screened_evidence
 from sava_ros.context.fusion import Context, shift_token
 from sava_ros.context.memory import Memory
-from sava_ros.control.probe import probe_actions
-from sava_ros.errors import DataError
+from sava_ros.evaluation.attempt import Attempt
 from sava_ros.evaluation.hardship import Condition, Hardship
-from sava_ros.evaluation.rollout import run_policy
-from sava_ros.evaluation.tape import Tape
-from sava_ros.evaluation.workers import shared_model, shared_policy
+from sava_ros.evaluation.workers import shared_model
 from sava_ros.model.card import Method
+from sava_ros.model.model import Model
 from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import PROTOCOL_DEGREES, Shift
-from sava_ros.sim.simulation import scene_stream, shared_simulation
 
 TRAINED_METHODS = get_args(Method)
 CONTROLS = ("base", "no-token", "negated", "oracle", "direct")
@@ -58,50 +54,42 @@ def _accuracy(estimate: Estimate, true: np.ndarray, robot: Robot) -> list[float]
     return [*means.tolist(), int((errors <= INTERVAL_90 * estimate.spread)[shifted].sum()), int(shifted.sum())]
 
 
-def _attempt(protocol: Protocol, tape: Tape, context: Context, shift: Shift, seed: int) -> bool:
-    simulation, model, method = shared_simulation(protocol.task), shared_model(protocol.model), protocol.method
-    policy = shared_policy(protocol.model, method in ("base", "direct"), protocol.instruction)
-    policy.seed(seed)
-    if method == "direct" and context.estimate:
-        return run_policy(simulation, tape, policy, context.estimate.shift)
-    if method != "base":
-        token = shift_token(model, shift.causes) if method == "oracle" else context.token
-        policy.set_token(-token if method == "negated" else token)
-    return run_policy(simulation, tape, policy, Shift.zero(simulation.robot))
+def _steering(method: str, model: Model, context: Context, shift: Shift) -> tuple[np.ndarray | None, Shift]:
+    """The token, or none for the base policy, and the correction that is made outside the policy."""
+    nothing = Shift.zero(model.card.robot)
+    if method in ("base", "direct"):
+        return None, context.estimate.shift if method == "direct" and context.estimate else nothing
+    token = shift_token(model, shift.causes) if method == "oracle" else context.token
+    return -token if method == "negated" else token, nothing
 
 
-def run_episode(protocol: Protocol, episode: tuple[int, Shift]) -> Outcome:
+def run_episode(protocol: Protocol, episode: tuple[int, Shift], kept_in: Path | None = None) -> Outcome:
     """The first `encode` trials are reported as failures, and later ones as they turned out."""
-    (index, first_shift), listens = episode, protocol.method not in IGNORE_REPORTS
-    simulation, model = shared_simulation(protocol.task), shared_model(protocol.model)
-    hardship = Hardship(protocol.condition, simulation.robot, first_shift, protocol.encode, protocol.seed, index)
+    (index, first_shift), listens, model = episode, protocol.method not in IGNORE_REPORTS, shared_model(protocol.model)
+    hardship = Hardship(protocol.condition, model.card.robot, first_shift, protocol.encode, protocol.seed, index)
     tries, scored = range(hardship.probes, hardship.probes + protocol.trials), hardship.scored
     memory, first_success, successes, errors, progress = Memory(), None, [], None, []
     reports: list[tuple[str, bool]] = []
     for number in range(last := max(tries.stop, scored.stop)):
         if not ((first_success is None and number in tries) or number in scored or (listens and number < scored.stop)):
             continue
-        context, shift, rng = memory.context(model), hardship.shift(number), scene_stream(protocol.seed, index, number)
-        held = simulation.reset(rng, shift, hardship.surroundings(number))
-        tape, succeeded = Tape(simulation, model.card.architecture.image_size), False
-        if number < hardship.probes:
-            tape.play(probe_actions(simulation.robot, held), held)
-        else:
-            succeeded = _attempt(protocol, tape, context, shift, int(rng.integers(2**31)))
-        if succeeded and first_success is None and number in tries:
+        context, shift = memory.context(model), hardship.shift(number)
+        steering = _steering(protocol.method, model, context, shift)
+        is_reported = listens and number + 1 < last and len(reports) < (protocol.contexts or last)
+        attempt = Attempt(protocol.task, protocol.model, protocol.instruction, hardship, number, *steering)
+        result = attempt.result(is_reported, kept_in)
+        if result.succeeded and first_success is None and number in tries:
             first_success = number - tries.start
-        accuracy = _accuracy(context.estimate, shift.causes, simulation.robot) if context.estimate and reports else []
+        accuracy = _accuracy(context.estimate, shift.causes, model.card.robot) if context.estimate and reports else []
         if listens and hardship.probes <= number < scored.stop:
-            progress.append([number, succeeded, *accuracy])
+            progress.append([number, result.succeeded, *accuracy])
         if number in scored:
-            successes.append(succeeded)
+            successes.append(result.succeeded)
             errors = accuracy[:2] or None
-        if listens and number + 1 < last and len(reports) < (protocol.contexts or last):
-            try:
-                evidence = screened_evidence(model, hardship.as_recorded(number, tape.trial()))
-                is_success = succeeded and number >= protocol.encode
-                memory = memory.after_trial(model, number + 1, "succeeded" if is_success else "failed", evidence)
-                reports.append((hardship.corruption(number), False))
-            except DataError:
-                reports.append((hardship.corruption(number), True))
+        if is_reported:
+            reports.append((hardship.corruption(number), result.reading is None))
+        if is_reported and result.reading:
+            is_success = result.succeeded and number >= protocol.encode
+            evidence = result.reading.evidence
+            memory = memory.after_trial(model, number + 1, "succeeded" if is_success else "failed", evidence)
     return Outcome(first_success, float(np.mean(successes)), errors, progress, reports)

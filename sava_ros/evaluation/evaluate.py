@@ -1,42 +1,24 @@
 """A method's score over many episodes, alone or beside its controls."""
 
-import hashlib
-import json
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from sava_ros import __version__, cluster
 from sava_ros.errors import ConfigError, ModelError
 from sava_ros.evaluation.episode import CONTROLS, NEED_ESTIMATE, TRAINED_METHODS, Outcome, Protocol, run_episode
 from sava_ros.evaluation.hardship import Condition
 from sava_ros.evaluation.scores import recovery, score
 from sava_ros.evaluation.workers import in_parallel
-from sava_ros.files import write_atomically
 from sava_ros.model.card_file import model_identity, read_card, require_robot
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import Shift, episode_shifts
 from sava_ros.sim.simulation import find_task
 
 
-def _kept_episode(protocol: Protocol, job: tuple[tuple[int, Shift], Path]) -> None:
-    episode, file = job
-    write_atomically(file, json.dumps(asdict(run_episode(protocol, episode))).encode())
-
-
 def run_episodes(protocol: Protocol, shifts: list[Shift], out: Path | None) -> list[Outcome]:
-    """With `out`, each finished episode is kept under a name that hashes all that decides it."""
-    episodes = list(enumerate(shifts))
-    if out is None:
-        return in_parallel(partial(run_episode, protocol), episodes, protocol.method)
-    settings = repr((__version__, model_identity(protocol.model), replace(protocol, model=Path())))
-    names = [hashlib.sha256(f"{settings}{i}{shift.causes.tolist()}".encode()).hexdigest()[:20] for i, shift in episodes]
-    files = [out / f"{name}.json" for name in names]
-    missing = [job for job in zip(episodes, files, strict=True) if not job[1].exists()]
-    cluster.wait_for_all()  # so that all have found the same ones missing
-    in_parallel(partial(_kept_episode, protocol), missing, protocol.method)
-    return [Outcome(**json.loads(file.read_bytes())) for file in files]
+    """With `out`, each finished trial is kept there."""
+    return in_parallel(partial(run_episode, protocol, kept_in=out), list(enumerate(shifts)), protocol.method)
 
 
 def _runnable(trained: str) -> list[str]:

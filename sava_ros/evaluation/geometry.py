@@ -45,11 +45,11 @@ def describe_tokens(tokens: np.ndarray) -> dict[str, Any]:
     }
 
 
-def token_geometry(model: Path, cause: str, seed: int, trials: int = 10) -> dict[str, Any]:
-    """The right arm's joints, each off by the protocol's largest `bias` or `encoder` shift, under the base policy."""
+def token_geometry(model: Path, seed: int, trials: int = 10) -> dict[str, Any]:
+    """The right arm's joints, each off by the protocol's largest actuation bias, under the base policy."""
     robot = read_card(model).robot
     joints = [at for at in np.flatnonzero(robot.arm_joints) if robot.joint_names[at].startswith("right")]
-    axes = np.eye(2 * len(robot.joints))[np.add(joints, len(robot.joints) * (cause == "encoder"))]
+    axes = np.eye(2 * len(robot.joints))[joints]
     causes = [sign * np.radians(PROTOCOL_DEGREES) * axis for axis in axes for sign in (1, -1) for _ in range(trials)]
     tokens = in_parallel(partial(_token, model, seed), list(enumerate(causes)), "tokens")
     labels = [f"{sign}{robot.joint_names[at].removeprefix('right_')}" for at in joints for sign in "+-"]
