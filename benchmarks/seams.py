@@ -8,6 +8,7 @@ import torch
 
 from sava_ros.context.fusion import shift_token
 from sava_ros.control.controller import REPLAN_STEPS
+from sava_ros.control.seams import smooth_seam
 from sava_ros.data.trial import ACTION_HZ
 from sava_ros.evaluation.rollout import run_policy
 from sava_ros.evaluation.tape import Tape
@@ -23,7 +24,8 @@ class WatchedPolicy(Policy):
         chunk, joint = super().plan(views, reading, committed), len(committed)
         if joint:
             # The acceleration that leads into each new action that is played. The first two reach back over the seam.
-            played = abs(np.diff(chunk[joint - 2 : joint + REPLAN_STEPS, arms], 2, axis=0)) * ACTION_HZ**2
+            actions = smooth_seam(chunk, joint)[joint - 2 : joint + REPLAN_STEPS, arms]
+            played = abs(np.diff(actions, 2, axis=0)) * ACTION_HZ**2
             at_seams.append(played[:2].max(1))
             inside.append(played[2:].max(1))
         return chunk

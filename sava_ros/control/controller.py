@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sava_ros.control.seams import smooth_seam
 from sava_ros.control.slew import LONGEST_TICK, Slew
 from sava_ros.control.source import Source
 from sava_ros.control.timeline import Timeline
@@ -61,7 +62,7 @@ class Controller(Source):
         elif self._timeline is None:
             self._timeline = Timeline(chunk)
         else:
-            self._timeline.splice(request.step, chunk)
+            self._timeline.splice(request.step, smooth_seam(chunk, len(request.committed)))
 
     def tick(self, now: float) -> np.ndarray | None:
         """The command to send. There is none before the first chunk."""

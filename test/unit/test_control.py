@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from sava_ros.control.controller import Controller
+from sava_ros.control.seams import smooth_seam
 from sava_ros.control.slew import LONGEST_TICK, Slew
 from sava_ros.model.card import Architecture
 from sava_ros.sim.tasks.corn import Corn
@@ -59,6 +60,16 @@ def test_chunks_join_with_no_pause_and_no_skipped_action(controller, delays):
     assert not controller.held_because
     np.testing.assert_allclose(commands[0], Corn.home, atol=SPEED * TICK + 1e-9)
     np.testing.assert_allclose(np.diff(commands, axis=0), SPEED * TICK, rtol=1e-6)
+
+
+@pytest.mark.parametrize("committed", range(2, 9))
+def test_a_plan_that_starts_with_a_jump_is_eased_into_and_reached(rng, committed):
+    steady, jump = np.arange(16)[:, None] * rng.normal(size=14), rng.normal(size=14)
+    chunk = steady + jump * (np.arange(16) >= committed)[:, None]
+    smooth = smooth_seam(chunk, committed)
+    np.testing.assert_array_equal(smooth[:committed], chunk[:committed])
+    assert np.all(abs(np.diff(smooth, 2, axis=0)) <= 0.3 * abs(jump))
+    assert np.all(abs(smooth - chunk)[committed + 3 :] <= 0.1 * abs(jump))
 
 
 def test_the_prefix_is_the_committed_actions_and_covers_the_delay(controller):
