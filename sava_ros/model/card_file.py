@@ -15,11 +15,15 @@ PRETRAINED = Path(__file__).parents[1] / "pretrained"
 RUN_MODEL = "model.safetensors"
 
 
+def shipped_models() -> dict[str, Path]:
+    """By task."""
+    return {file.stem: file for file in sorted(PRETRAINED.glob("*.safetensors"))}
+
+
 def find_model(path: str | Path | None, task: str) -> Path:
     """A file, a training run's folder, or by default the task's shipped model."""
     if not path:
-        shipped = {file.stem: file for file in PRETRAINED.glob("*.safetensors")}
-        if task not in shipped:
+        if task not in (shipped := shipped_models()):
             raise ModelError(f"no model is shipped for task {task!r}, only for: {', '.join(shipped)}")
         return shipped[task]
     found = Path(path).expanduser().absolute()

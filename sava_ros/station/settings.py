@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from sava_ros.drivers.settings import CameraSettings, MarvinSettings, PiperSettings, WujiSettings
 from sava_ros.errors import ConfigError, first_problem
 from sava_ros.files import read_settings
+from sava_ros.model.card_file import read_card, shipped_models
 from sava_ros.robot.description import Settings
 from sava_ros.robot.topics import Images
 from sava_ros.safety.workspace import Workspace
@@ -21,7 +22,7 @@ ROS_NAME = r"^/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*$"
 
 class Arguments(Settings):
     station: str = Field("", description="A YAML file of these arguments and of the hardware. Those given here win.")
-    robot: str = Field("piper", description="A shipped robot's name, or a robot file.")
+    robot: str = Field("piper", description="A shipped robot's name, or a robot file. In the simulator, the task's.")
     driver: Literal["sim", "hardware", "external"] = Field(
         "sim", description="sim, hardware, or external: your own nodes supply the topics."
     )
@@ -89,6 +90,16 @@ def describe_arguments() -> dict[str, str]:
     }
 
 
+def _paired(settings: StationSettings) -> StationSettings:
+    """In the simulator a task names its robot, and a robot its first task."""
+    if settings.driver == "sim" and len(given := {"robot", "task"} & settings.model_fields_set) == 1:
+        for task, file in shipped_models().items():
+            pair = {"task": task, "robot": read_card(file).robot.name}
+            if all(getattr(settings, name) == pair[name] for name in given):
+                return settings.model_copy(update=pair)
+    return settings
+
+
 def read_arguments(arguments: dict[str, Any]) -> StationSettings:
     """An empty argument counts as not given."""
     if unknown := arguments.keys() - describe_arguments().keys():
@@ -99,6 +110,6 @@ def read_arguments(arguments: dict[str, Any]) -> StationSettings:
         path = Path(given["station"]).expanduser().absolute()
         from_file, given["station"] = dict(read_settings(path, StationSettings)), str(path)
     try:
-        return StationSettings(**(from_file | given))
+        return _paired(StationSettings(**(from_file | given)))
     except ValidationError as error:
         raise ConfigError(first_problem(error)) from error

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from sava_ros import cluster
 from sava_ros.data.examples import read_example
+from sava_ros.data.trial import spread_evenly
 from sava_ros.errors import ModelError
 from sava_ros.files import write_atomically
 from sava_ros.model.backbones import Backbone
@@ -46,7 +47,7 @@ class Frames:
         return self[self._starts[example] + frames]
 
     def calibrate(self) -> None:
-        self._backbone.calibrate(self[np.linspace(0, len(self) - 1, min(len(self), CALIBRATION_FRAMES)).astype(int)])
+        self._backbone.calibrate(self[spread_evenly(len(self), CALIBRATION_FRAMES)])
 
     def _cached(self, paths: list[Path], cache: Path) -> list[Path]:
         files, instructions = [], []

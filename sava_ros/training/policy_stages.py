@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from sava_ros.control.controller import USUAL_PREFIX
+from sava_ros.data.trial import spread_evenly
 from sava_ros.model import flow
 from sava_ros.model.devices import mixed_precision, to_tensor
 from sava_ros.model.dit import DiT
@@ -109,7 +110,7 @@ def check_policy(model: Model, unseen: Demonstrations, place: Workplace) -> dict
     """Root mean square errors of the arm joints over a chunk, after actions already committed, as when it runs."""
     frames, policy = Frames(unseen.paths, model.backbone, model, place.features), Policy(model, base=True)
     prefix, errors = min(USUAL_PREFIX, model.card.architecture.max_prefix), []
-    for frame in np.linspace(0, len(frames) - 1, min(len(frames), MOST_CHECKED_FRAMES)).astype(int):
+    for frame in spread_evenly(len(frames), MOST_CHECKED_FRAMES):
         state, true = unseen.moment(frame)
         planned = policy.plan_from(frames[np.array([frame])], state, true[:prefix])
         errors.append(

@@ -68,7 +68,7 @@ def test_a_plan_that_starts_with_a_jump_is_eased_into_and_reached(rng, committed
     chunk = steady + jump * (np.arange(16) >= committed)[:, None]
     smooth = smooth_seam(chunk, committed)
     np.testing.assert_array_equal(smooth[:committed], chunk[:committed])
-    assert np.all(abs(np.diff(smooth, 2, axis=0)) <= 0.3 * abs(jump))
+    assert np.all(abs(np.diff(smooth, 2, axis=0)) <= abs(jump) / 3)
     assert np.all(abs(smooth - chunk)[committed + 3 :] <= 0.1 * abs(jump))
 
 

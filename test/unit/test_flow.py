@@ -55,6 +55,19 @@ def test_equation_5_covers_the_actions_after_the_prefix(dit):
     torch.testing.assert_close(loss, (predicted - (actions - noise))[:, 5:].square().mean())
 
 
+def test_the_precise_loss_grows_evenly_with_the_error_and_heeds_the_actions_that_are_played(dit):
+    actions, noise = torch.randn(2, 1, 16, JOINTS)
+
+    def loss(place, error):
+        knows = Knows(dit, actions + error * (torch.arange(16) == place)[:, None])
+        return flow.flow_loss(
+            knows, None, torch.zeros(1, 32), actions, torch.tensor([4]), torch.zeros(1), noise, 4, True
+        )
+
+    assert loss(3, 9.0) == loss(4, 0.0) < loss(15, 1.0) < loss(9, 1.0) == pytest.approx(loss(4, 1.0))
+    assert loss(4, 3.0) - loss(4, 2.0) == pytest.approx(loss(4, 2.0) - loss(4, 1.0), rel=0.01)
+
+
 def test_euler_steps_arrive_at_the_actions_and_keep_the_prefix(dit):
     actions, noise, committed = torch.randn(3, 1, 16, JOINTS)
     table = flow.modulation_table(dit, torch.zeros(32), ARCHITECTURE)

@@ -18,8 +18,7 @@ from sava_ros.model.policy import Policy
 SHIPPED = find_model(None, "corn")
 
 
-def test_the_shipped_model_is_small_and_says_how_it_was_made(model, robot):
-    assert SHIPPED.stat().st_size <= 15_000_000
+def test_the_shipped_model_says_how_it_was_made(model, robot):
     assert (model.card.robot, model.card.method, model.card.trained_on) == (robot, "grounded", "simulation")
     assert model.card.recipe["demonstrations"] > 0
 

@@ -6,14 +6,17 @@ from matplotlib.figure import Figure
 
 from sava_ros.robot.description import Robot
 
+MOST_JOINTS_SIDE_BY_SIDE = 24
+
 
 def shift_chart(robot: Robot, true: np.ndarray, estimated: np.ndarray, width: int) -> np.ndarray:
     """An RGB picture, from two vectors of causes."""
-    figure = Figure((width / 100, 3), dpi=100, layout="constrained")
     names = [joint.name.replace("_joint", " ") for joint in robot.joints if joint.unit == "rad"]
+    rows = 1 + (len(names) > MOST_JOINTS_SIDE_BY_SIDE)
+    figure = Figure((width / 100, 3 * rows), dpi=100, layout="constrained")
     places = np.arange(len(names))
     degrees = np.degrees([true, estimated]).reshape(2, 2, -1)[..., robot.revolute]
-    panels = figure.subplots(1, 2, sharey=True)
+    panels = figure.subplots(rows, 2 // rows, sharey=True)
     for cause, (axes, title) in enumerate(zip(panels, ("Actuation bias", "Encoder offset"), strict=True)):
         axes.bar(places - 0.2, degrees[0, cause], 0.4, label="true (hidden)", color="#9aa3ad")
         axes.bar(places + 0.2, degrees[1, cause], 0.4, label="estimated", color="#2563b0")
