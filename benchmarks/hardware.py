@@ -25,6 +25,7 @@ from sava_ros.data.bags.bag import Bag
 from sava_ros.msg import DriverStatus
 from sava_ros.nodes.processes import StationProcesses
 from sava_ros.nodes.wiring import qos
+from sava_ros.robot.timing import stamp_of
 from sava_ros.station.settings import read_arguments
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -102,7 +103,7 @@ def braking_ms(station, operator, victim, number):
         own = [status for status in statuses if status.name == arm]
         first = next(index for index, status in enumerate(own) if status.state != "following")
         assert all(status.state == "held" for status in own[first:]), "an arm resumed"
-        stamps.append(own[first].header.stamp.sec + own[first].header.stamp.nanosec * 1e-9)
+        stamps.append(stamp_of(own[first]))
     operator.node.destroy_subscription(watcher)
     return (max(stamps) - signalled_at) * 1000
 

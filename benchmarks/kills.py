@@ -15,6 +15,7 @@ from sava_ros.context.history import History
 from sava_ros.nodes.clients.operator import Operator
 from sava_ros.nodes.processes import StationProcesses
 from sava_ros.progress import progress
+from sava_ros.robot.timing import stamp_of
 from sava_ros.srv import ReportFailure
 from sava_ros.station.settings import read_arguments
 
@@ -33,7 +34,7 @@ with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as 
 
         def wait_for_all(since):
             def is_fresh(message):
-                return message and message.header.stamp.sec + message.header.stamp.nanosec * 1e-9 > since
+                return message and stamp_of(message) > since
 
             operator.expect(
                 "station", lambda: is_fresh(operator.status) and operator.status.ready and operator.token, 90

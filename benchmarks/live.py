@@ -14,7 +14,7 @@ from sava_ros.data.bags.bag import Bag
 from sava_ros.errors import RefusedError
 from sava_ros.evaluation.episode import Protocol, run_episode
 from sava_ros.model.card_file import find_model, read_card
-from sava_ros.nodes.clients.scripted_operator import private_station
+from sava_ros.nodes.clients.private_station import private_station
 from sava_ros.progress import progress
 from sava_ros.robot.shift import episode_shifts
 

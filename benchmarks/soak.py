@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sava_ros.nodes.clients.scripted_operator import private_station
+from sava_ros.nodes.clients.private_station import private_station
 from sava_ros.progress import progress
 
 TRIAL_SECONDS, STRETCHES = 0.7, 10

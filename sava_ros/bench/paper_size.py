@@ -12,11 +12,11 @@ import torch
 from sava_ros.bench.chunks import chunk_call
 from sava_ros.bench.random_models import full_qwen, random_model, save_backbone
 from sava_ros.bench.timing import Timing, race
+from sava_ros.model.backbones.pretrained import PretrainedBackbone
 from sava_ros.model.card import Architecture
 from sava_ros.model.devices import best_device
 from sava_ros.model.model import Model
 from sava_ros.model.policy import Policy
-from sava_ros.model.pretrained_backbone import PretrainedBackbone
 from sava_ros.model.runtimes import halve
 
 SECONDS = 10.0

@@ -16,12 +16,13 @@ from sava_ros.data.bags.joint_stream import moment_of
 from sava_ros.data.bags.reader import read_trial
 from sava_ros.errors import RefusedError
 from sava_ros.model.card_file import find_model
-from sava_ros.model.intervals import MAX_INTERVALS
+from sava_ros.model.encoder.intervals import MAX_INTERVALS
 from sava_ros.model.model_file import load_model, save_model
-from sava_ros.nodes.clients.replayed_robot import CAMERA_HZ, ReplayedRobot
-from sava_ros.nodes.clients.scripted_operator import ScriptedOperator, private_station
+from sava_ros.nodes.clients.private_station import private_station
+from sava_ros.nodes.clients.replayed_robot import ReplayedRobot
+from sava_ros.nodes.clients.scripted_operator import ScriptedOperator
 from sava_ros.progress import progress
-from sava_ros.robot.timing import TICK
+from sava_ros.robot.timing import CAMERA_HZ, TICK
 from sava_ros.safety.commander import trial_prefix
 
 TRIAL_SECONDS = 15.0

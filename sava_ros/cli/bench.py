@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from sava_ros.cli.output import Json, ModelPath, show
+from sava_ros.cli.options import Json, ModelPath
+from sava_ros.cli.output import show
 from sava_ros.errors import ConfigError
 
 USUAL = ("compact_chunk", "token_cost", "station", "help")

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from sava_ros.cli.output import Json, Namespace, Seed, TimeLimit, Unattended, show
-from sava_ros.errors import ConfigError
+from sava_ros.cli.options import Json, Namespace, Seed, TimeLimit, Unattended
+from sava_ros.cli.output import show
 
 MEAN_TOLERANCE_DEGREES, JOINT_TOLERANCE_DEGREES = 0.5, 1.5
 
@@ -23,6 +23,7 @@ def commission(
 
     from sava_ros.context.evidence import encode_trial
     from sava_ros.context.fusion import build_context
+    from sava_ros.model.card_file import require_estimate
     from sava_ros.model.model_file import load_model
     from sava_ros.nodes.clients.collection import shift_to_inject
     from sava_ros.nodes.clients.live_trials import LiveTrials
@@ -31,8 +32,7 @@ def commission(
     with LiveTrials(namespace, unattended) as station:
         station.check_station()
         model = load_model(station.model_path())
-        if model.card.method != "grounded":
-            raise ConfigError("commissioning needs a grounded model: a paper model's token is no estimate of the shift")
+        require_estimate(model.card, "commissioning")
         robot, shift = model.card.robot, shift_to_inject(model.card.robot, degrees, seed, 2**31)
         trial = station.rollout("Commissioning", shift, robot, model.card.architecture.image_size, time_limit)
         known = np.append(station.token.bias, station.token.offset)

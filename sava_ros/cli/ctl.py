@@ -6,8 +6,10 @@ from typing import Annotated, Any, Literal
 import typer
 
 from sava_ros.cli import context
-from sava_ros.cli.output import ExportFile, Json, Namespace, show
+from sava_ros.cli.options import ExportFile, Json, Namespace
+from sava_ros.cli.output import show
 from sava_ros.errors import USER_ERROR_STATUS, ConfigError, RefusedError
+from sava_ros.station.replies import was_accepted
 
 Action = Literal[
     "start",
@@ -68,8 +70,8 @@ def _status(operator: Any, export: Path | None) -> dict[str, Any]:
 
 def _call(operator: Any, service: str, **fields: object) -> dict[str, Any]:
     reply = operator.call(service, **fields)
-    result = {name: getattr(reply, name) for name in reply.get_fields_and_field_types()}
-    return {"accepted": result.pop("success", None), **result}
+    details = {name: getattr(reply, name) for name in reply.get_fields_and_field_types() if name != "success"}
+    return {"accepted": was_accepted(reply), **details}
 
 
 def _probe(operator: Any, export: Path | None) -> dict[str, Any]:

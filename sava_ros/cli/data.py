@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from sava_ros.cli.output import Json, MappingFile, RecipeFile, RobotName, show
+from sava_ros.cli.options import Json, MappingFile, RecipeFile, RobotName
+from sava_ros.cli.output import show
 from sava_ros.errors import DataError
 
 IMPORTED_FRAME_HZ = 10.0

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from sava_ros.cli.output import Json, ModelPath, Seed, ShiftSource, Task, note, show
+from sava_ros.cli.options import Json, ModelPath, Seed, ShiftSource, Task
+from sava_ros.cli.output import note, show
 
 # Most shifts miss by a centimetre, which is hard to see. This one leaves the corn behind.
 PLAIN_FAILURE_SEED = 4
@@ -22,13 +23,12 @@ def demo(
     as_json: Json = False,
 ) -> None:
     """Watch a miscalibrated robot fail, be told so, and succeed, on a private ROS graph."""
-    import numpy as np
-
+    from sava_ros.context.estimate import Estimate
     from sava_ros.evaluation.report.page import write_report
     from sava_ros.model.card_file import find_model, read_card, require_robot
-    from sava_ros.nodes.clients.scripted_operator import private_station
+    from sava_ros.nodes.clients.private_station import private_station
     from sava_ros.robot.description import load_robot
-    from sava_ros.robot.shift import Shift, episode_shifts
+    from sava_ros.robot.shift import episode_shifts
     from sava_ros.sim.simulation import find_task
 
     robot = load_robot(find_task(task).robot)
@@ -46,17 +46,16 @@ def demo(
             if trial.success:
                 break
             say(f"  report_failure: the new token was live in {trial.token_seconds:.2f} s")
-        token = operator.token
-    estimated = np.append(token.bias, token.offset) if token.trial_ids and token.joint_names else None
+        estimate = Estimate.in_token(operator.token)
     note("Rendering the report")
-    page = write_report(out, task, robot, watched, hidden.causes, estimated)
+    page = write_report(out, task, robot, watched, hidden.causes, estimate.causes if estimate else None)
     result = {
         "trials": [
             {"success": trial.success, "bag": str(trial.bag), "miss": trial.miss, "token_seconds": trial.token_seconds}
             for trial in watched
         ],
         "true_shift": hidden.by_joint(robot),
-        "estimated_shift": None if estimated is None else Shift.from_causes(estimated).by_joint(robot),
+        "estimated_shift": estimate and estimate.shift.by_joint(robot),
         "report": str(page),
     }
     show(result, f"report: {page}", as_json)

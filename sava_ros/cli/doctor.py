@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from sava_ros.cli.output import Json, ModelPath, RobotName, show
+from sava_ros.cli.options import Json, ModelPath, RobotName
+from sava_ros.cli.output import show
 
 
 def doctor(

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from sava_ros.cli.context import export_estimate
-from sava_ros.cli.output import ExportFile, Json, MappingFile, ModelPath, Task, show
+from sava_ros.cli.options import ExportFile, Json, MappingFile, ModelPath, Task
+from sava_ros.cli.output import show
 from sava_ros.errors import DataError
 
 

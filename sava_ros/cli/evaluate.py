@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from sava_ros.cli.output import Json, ModelPath, Seed, ShiftSource, Task, show
+from sava_ros.cli.options import Json, ModelPath, Seed, ShiftSource, Task
+from sava_ros.cli.output import show
 
 CONDITION_HELP = (
     "usual, probe, corrupt, changes, vanishes, drifts, knocked, unfamiliar, grippers, both, workstation-a or -b."

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sava_ros.cli import bench, commission, ctl, data, demo, doctor, encode, evaluate, pipeline, up, urdf
+from sava_ros.cli import bench, collect, commission, ctl, data, demo, doctor, encode, evaluate, train, up, urdf
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
 
 app = typer.Typer(
@@ -22,8 +22,8 @@ app.command()(urdf.urdf)
 app.command()(data.inspect)
 app.command("import")(data.import_)
 app.command()(data.export)
-app.command()(pipeline.collect)
-app.command()(pipeline.train)
+app.command()(collect.collect)
+app.command()(train.train)
 app.command()(commission.commission)
 app.command()(encode.encode)
 app.command()(encode.replay)

@@ -9,6 +9,7 @@ from sava_ros.console.station import Station
 from sava_ros.errors import RefusedError
 from sava_ros.robot.description import Settings
 from sava_ros.station.life_cycle import MAX_NOTE_CHARACTERS
+from sava_ros.station.replies import was_accepted
 
 MOVING = {"start": "start_trial", "probe": "probe", "enable": "enable", "home": "go_home"}
 MOST_SECONDS_LATE = 2.0
@@ -41,4 +42,4 @@ def _call(station: Station, order: Order) -> Any:
 
 def carry_out(station: Station, order: Order) -> dict[str, Any]:
     reply = _call(station, order)
-    return {"accepted": reply.accepted if hasattr(reply, "accepted") else reply.success, "message": reply.message}
+    return {"accepted": was_accepted(reply), "message": reply.message}

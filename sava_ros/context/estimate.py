@@ -37,7 +37,7 @@ class Estimate:
 
     def by_joint(self, robot: Robot) -> dict[str, dict[str, Any]]:
         """In degrees, or millimetres for a gripper."""
-        scale = np.where(robot.revolute, np.degrees(1), 1000)
+        scale = [joint.display_scale for joint in robot.joints]
         (biases, offsets), (bias_stds, offset_stds) = (
             part.reshape(2, -1) * scale for part in (self.causes, self.spread)
         )

@@ -9,8 +9,8 @@ from sava_ros.context import screening
 from sava_ros.context.frame_tokens import FrameTokens
 from sava_ros.data.trial import STEPS_PER_FRAME, Trial
 from sava_ros.errors import DataError
-from sava_ros.model.encoders import GroundedEncoder
-from sava_ros.model.intervals import cut_intervals, stack_intervals
+from sava_ros.model.encoder.grounded import GroundedEncoder
+from sava_ros.model.encoder.intervals import cut_intervals, stack_intervals
 from sava_ros.model.model import Model
 
 

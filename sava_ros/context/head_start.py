@@ -14,7 +14,7 @@ from sava_ros.data.bags.reader import read_bag
 from sava_ros.data.mapping import Mapping
 from sava_ros.data.trial import Trial
 from sava_ros.errors import DataError
-from sava_ros.model.intervals import MAX_INTERVALS
+from sava_ros.model.encoder.intervals import MAX_INTERVALS
 from sava_ros.model.model import Model
 
 FRAMES_BEFORE_THE_START = 2

@@ -12,7 +12,7 @@ from sava_ros.context.memory import Change, Memory, Outcome, Reading
 from sava_ros.data.bags.reader import read_trial
 from sava_ros.errors import DataError
 from sava_ros.files import read_record, write_atomically
-from sava_ros.model.intervals import MAX_INTERVALS
+from sava_ros.model.encoder.intervals import MAX_INTERVALS
 from sava_ros.model.model import Model
 from sava_ros.robot.description import Settings
 

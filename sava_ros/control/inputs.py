@@ -7,6 +7,7 @@ import numpy as np
 from sava_ros.control.stream_watch import StreamWatch
 from sava_ros.data.images import check_image
 from sava_ros.data.joints import SIMULATED, mentions_any, positions_by_name
+from sava_ros.data.plausibility import SHIFTS_OF_MARGIN
 from sava_ros.errors import DataError
 from sava_ros.model.card import Card
 from sava_ros.robot.description import Robot
@@ -18,7 +19,7 @@ class Inputs:
         self._groups = {group: (robot.names_in(group), robot.span_of(group)) for group in robot.groups}
         self._simulation_only = card.trained_on == "simulation"
         # A reading this far out is in other units, or from another robot.
-        margin = 3 * robot.vector("max_shift")
+        margin = SHIFTS_OF_MARGIN * robot.vector("max_shift")
         self._lowest, self._highest = card.robot.vector("lower") - margin, card.robot.vector("upper") + margin
         self._image_topics = {camera: image_topic(camera, images) for camera in robot.cameras}
         topics = [*map(state_topic, robot.groups), *self._image_topics.values()]

@@ -12,7 +12,7 @@ from sava_ros.control.inputs import Inputs
 from sava_ros.data.images import blank_image, decode_image, shrink_views
 from sava_ros.model.policy import Policy
 from sava_ros.robot.description import Robot
-from sava_ros.robot.timing import TICK
+from sava_ros.robot.timing import TICK, stamp_of
 
 LATENCIES_KEPT = 1000
 MOST_LATENCY_TO_WAIT = 0.1
@@ -42,8 +42,7 @@ class Planner:
     def _timed(self, images: list[Any], reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
         chunk = infer(self.policy, images, reading, committed)
         if len(committed):  # the first chunk waits for no frame, as nothing is moving yet
-            exposed_at = max(image.header.stamp.sec + image.header.stamp.nanosec * 1e-9 for image in images)
-            self.frame_to_chunk.append(time.time() - exposed_at)
+            self.frame_to_chunk.append(time.time() - max(map(stamp_of, images)))
         return chunk
 
 

@@ -74,3 +74,8 @@ def require_context(card: Card) -> None:
 def require_instruction(card: Card, instruction: str) -> None:
     if instruction not in ("", card.instruction) and card.architecture.observation_backbone == "compact":
         raise ModelError(f"this model reads no language, and can only {card.instruction!r}")
+
+
+def require_estimate(card: Card, purpose: str) -> None:
+    if card.method != "grounded":
+        raise ModelError(f"{purpose} needs a grounded model: a {card.method} model's token is no estimate of the shift")

@@ -1,13 +1,16 @@
 """One trained model: a backbone, the base and the adapting denoiser, and the context encoder."""
 
+from typing import cast
+
 import torch
 from torch import nn
 
-from sava_ros.errors import ModelError
-from sava_ros.model.backbones import build_backbone
+from sava_ros.model.backbones.by_name import build_backbone
 from sava_ros.model.card import Card
+from sava_ros.model.card_file import require_estimate
 from sava_ros.model.dit import DiT
-from sava_ros.model.encoders import ContextEncoder, GroundedEncoder, PaperEncoder
+from sava_ros.model.encoder.grounded import GroundedEncoder
+from sava_ros.model.encoder.summary import ContextEncoder, PaperEncoder
 from sava_ros.model.normalizer import Normalizer
 from sava_ros.model.recall import RecallingDiT, WindowEncoder
 
@@ -38,6 +41,5 @@ class Model(nn.Module):
 
     @property
     def grounded(self) -> GroundedEncoder:
-        if not isinstance(self.encoder, GroundedEncoder):
-            raise ModelError("this needs a grounded model: a paper model's token is no estimate of the shift")
-        return self.encoder
+        require_estimate(self.card, "this")
+        return cast(GroundedEncoder, self.encoder)

@@ -6,8 +6,8 @@ from torch import Tensor, nn
 
 from sava_ros.model.card import Architecture, Card
 from sava_ros.model.dit import DiT, Observation
-from sava_ros.model.encoders import ContextEncoder
-from sava_ros.model.intervals import Intervals
+from sava_ros.model.encoder.intervals import Intervals
+from sava_ros.model.encoder.summary import ContextEncoder
 
 WINDOW = 40  # intervals, which is eight seconds
 

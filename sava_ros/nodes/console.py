@@ -10,11 +10,11 @@ from sava_ros.console.access import read_secret
 from sava_ros.console.server import Server
 from sava_ros.errors import RefusedError
 from sava_ros.msg import ContextToken, SimScene, StationStatus
-from sava_ros.nodes.clients.operator import SERVICES, patience_for
-from sava_ros.nodes.display import Display
+from sava_ros.nodes.parts.display import Display
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.inbox import Glance
 from sava_ros.nodes.wiring.messages import IMAGE_TYPES
+from sava_ros.nodes.wiring.services import SERVICES, patience_for
 from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.topics import image_topic

@@ -10,8 +10,8 @@ from sava_ros.drivers.contract import require_passed
 from sava_ros.drivers.emulators.piper import EmulatedPiper
 from sava_ros.drivers.emulators.servos import Motors
 from sava_ros.errors import ConfigError
-from sava_ros.nodes.guard_link import GuardLink
-from sava_ros.nodes.physics_motors import PhysicsMotors
+from sava_ros.nodes.parts.guard_link import GuardLink
+from sava_ros.nodes.parts.physics_motors import PhysicsMotors
 from sava_ros.nodes.wiring.messages import JointPublisher
 from sava_ros.nodes.wiring.scheduling import DRIVER_PRIORITY, ask_for_real_time
 from sava_ros.nodes.wiring.station_node import StationNode
@@ -50,7 +50,7 @@ class DriverNode(StationNode):
 
         self._guard = Guard(part, self._device, settings.workspace)
         self._link = GuardLink(self, part, self._guard, list(peers), start_pose(settings, part))
-        self._states = JointPublisher(self, part, [state_topic(group) for group in part.groups])
+        self._states = JointPublisher(self, part, state_topic)
         self._ticks: deque[float] = deque(maxlen=COMMAND_HZ)
         self.every(TICK, self._tick)
         self.publish_diagnostics(self._diagnose)

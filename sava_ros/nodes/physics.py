@@ -3,10 +3,10 @@
 import numpy as np
 from sensor_msgs.msg import JointState
 
+from sava_ros.nodes.parts.world import WorldNode
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.inbox import Inbox
 from sava_ros.nodes.wiring.messages import JointPublisher
-from sava_ros.nodes.world import WorldNode
 from sava_ros.robot.topics import command_topic, motor_side, state_topic
 
 
@@ -18,7 +18,7 @@ class PhysicsNode(WorldNode):
             (robot.span_of(group), Inbox(self, JointState, motor_side(command_topic(group)), qos.NEWEST))
             for group in robot.groups
         ]
-        self._states = JointPublisher(self, robot, [motor_side(state_topic(group)) for group in robot.groups])
+        self._states = JointPublisher(self, robot, lambda group: motor_side(state_topic(group)))
 
     def reset_scene(self, rng: np.random.Generator) -> None:
         self.simulation.reset_objects(rng)

@@ -21,14 +21,14 @@ from sava_ros.model.card_file import require_robot
 from sava_ros.model.model_file import load_model
 from sava_ros.model.policy import Policy
 from sava_ros.msg import ContextToken, PolicyStatus, StationStatus, TrialEvent
-from sava_ros.nodes.external_policy import ExternalPolicy
+from sava_ros.nodes.parts.external_policy import ExternalPolicy
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.inbox import Inbox
 from sava_ros.nodes.wiring.messages import IMAGE_TYPES, JointPublisher
 from sava_ros.nodes.wiring.scheduling import POLICY_PRIORITY, ask_for_real_time
 from sava_ros.nodes.wiring.station_node import HEARTBEAT_SECONDS, HEARTBEAT_TIMEOUT, StationNode
 from sava_ros.robot.description import load_robot
-from sava_ros.robot.timing import STALE_SECONDS, TICK
+from sava_ros.robot.timing import STALE_SECONDS, TICK, stamp_of
 from sava_ros.robot.topics import command_topic, image_topic, state_topic
 from sava_ros.safety.commander import trial_prefix
 
@@ -56,7 +56,7 @@ class PolicyNode(StationNode):
         self._recorder_heard_at, self._ticked_at = float("-inf"), time.monotonic()
         self._trial_id, self._commander, self._fault = 0, "", ""
 
-        self._commands = JointPublisher(self, robot, [command_topic(group) for group in robot.groups])
+        self._commands = JointPublisher(self, robot, command_topic)
         self._status = self.publisher(PolicyStatus, "policy_status", qos.STREAM)
         self._joints = {group: Inbox(self, JointState, state_topic(group), qos.RECENT) for group in robot.groups}
         self._images = {
@@ -125,7 +125,7 @@ class PolicyNode(StationNode):
         return ""
 
     def _too_old(self, event: TrialEvent) -> str:
-        age = self.get_clock().now().nanoseconds / 1e9 - event.header.stamp.sec - event.header.stamp.nanosec / 1e9
+        age = self.get_clock().now().nanoseconds / 1e9 - stamp_of(event)
         return "the start came too late" if age > HEARTBEAT_TIMEOUT else ""
 
     def _problem(self) -> str:

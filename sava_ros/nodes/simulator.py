@@ -10,9 +10,9 @@ from std_srvs.srv import SetBool
 
 from sava_ros.drivers.contract import Check, Device, Feedback
 from sava_ros.files import write_atomically
-from sava_ros.nodes.guard_link import GuardLink
+from sava_ros.nodes.parts.guard_link import GuardLink
+from sava_ros.nodes.parts.world import WorldNode
 from sava_ros.nodes.wiring.messages import JointPublisher
-from sava_ros.nodes.world import WorldNode
 from sava_ros.robot.description import Joint
 from sava_ros.robot.shift import PROTOCOL_DEGREES, Shift, episode_shifts, read_shifts
 from sava_ros.robot.topics import state_topic
@@ -73,7 +73,7 @@ class SimulatorNode(WorldNode):
         self._guard.take_up(self.simulation.held)
         self._guard.follow(0)  # nothing here can be hurt, so it starts as after `enable` and `start_teleop`
         self._link = GuardLink(self, self.robot, self._guard, [], self.simulation.task.home)
-        self._states = JointPublisher(self, self.robot, [state_topic(group) for group in self.robot.groups])
+        self._states = JointPublisher(self, self.robot, state_topic)
         self.publish_diagnostics(self._link.diagnose)
 
     def _take_knock(self, knock: Shift) -> None:

@@ -46,10 +46,14 @@ class Joint(Settings):
     def acceleration_limit(self) -> float:
         return self.max_acceleration or self.max_speed / USUAL_BRAKING_SECONDS
 
+    @property
+    def display_scale(self) -> float:
+        """To degrees or millimetres."""
+        return float(np.degrees(1)) if self.unit == "rad" else 1000.0
+
     def describe(self, value: float, spread: float | None = None) -> str:
-        """In the units that people use."""
-        scale, unit = (np.degrees(1), "°") if self.unit == "rad" else (1000, " mm")
-        return f"{scale * value:+.2f}{'' if spread is None else f' ± {max(scale * spread, 0.01):.2f}'}{unit}"
+        scale, unit = self.display_scale, "°" if self.unit == "rad" else " mm"
+        return f"{scale * value:+z.2f}{'' if spread is None else f' ± {max(scale * spread, 0.01):.2f}'}{unit}"
 
     @model_validator(mode="after")
     def _check_range(self) -> "Joint":

@@ -8,7 +8,7 @@ from sava_ros.drivers.emulators.piper import EmulatedPiper, PiperFirmware
 from sava_ros.drivers.emulators.servos import Motors, Servos
 from sava_ros.drivers.emulators.wuji import EmulatedWuji, HandState
 from sava_ros.drivers.marvin import Marvin
-from sava_ros.drivers.piper import Piper
+from sava_ros.drivers.piper.arm import Piper
 from sava_ros.drivers.wuji import Wuji
 from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift, episode_shifts

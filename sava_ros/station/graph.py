@@ -7,7 +7,14 @@ from pathlib import Path
 
 from sava_ros.claims import claim_node
 from sava_ros.errors import ModelError
-from sava_ros.model.card_file import find_model, read_card, require_context, require_instruction, require_robot
+from sava_ros.model.card_file import (
+    find_model,
+    read_card,
+    require_context,
+    require_estimate,
+    require_instruction,
+    require_robot,
+)
 from sava_ros.robot.description import Robot, load_robot
 from sava_ros.robot.shift import episode_shifts
 from sava_ros.station.settings import NO_MODEL, StationSettings
@@ -55,8 +62,8 @@ def usable_model(settings: StationSettings, robot: Robot) -> Path:
     mend = f"give model:= one that was trained on this robot, or model:={NO_MODEL} for the drivers alone"
     if settings.is_real and card.trained_on == "simulation":
         raise ModelError(f"{model.name} was trained only in simulation, and may not drive real arms; {mend}")
-    if settings.policy == "external" and card.method != "grounded":
-        raise ModelError("policy:=external needs a grounded model: a paper model's token is no estimate of the shift")
+    if settings.policy == "external":
+        require_estimate(card, "policy:=external")
     require_context(card)
     require_instruction(card, settings.instruction)
     try:

@@ -15,7 +15,7 @@ from sava_ros.data.mapping import BAG_MAPPING, Mapping, mapping_of_bag
 from sava_ros.data.plausibility import require_plausible
 from sava_ros.errors import DataError, EvidenceError, RefusedError
 from sava_ros.files import write_atomically
-from sava_ros.model.intervals import MAX_INTERVALS
+from sava_ros.model.encoder.intervals import MAX_INTERVALS
 from sava_ros.model.model import Model
 from sava_ros.station.ledger import Ledger, TrialRecord
 

@@ -9,9 +9,9 @@ from torch import Tensor
 from sava_ros.context.estimate import INTERVAL_90
 from sava_ros.data.examples import read_example
 from sava_ros.model.devices import mixed_precision, to_tensor
-from sava_ros.model.intervals import Intervals, stack_intervals
+from sava_ros.model.encoder.intervals import Intervals, stack_intervals
+from sava_ros.model.encoder.pose_head import pose_loss
 from sava_ros.model.model import Model
-from sava_ros.model.pose_head import pose_loss
 from sava_ros.robot.shift import draw_training_shifts
 from sava_ros.training.fit import Workplace, fit
 from sava_ros.training.frames import Frames

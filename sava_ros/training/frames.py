@@ -13,7 +13,7 @@ from sava_ros.data.examples import read_example
 from sava_ros.data.trial import spread_evenly
 from sava_ros.errors import ModelError
 from sava_ros.files import write_atomically
-from sava_ros.model.backbones import Backbone
+from sava_ros.model.backbones.backbone import Backbone
 from sava_ros.model.devices import to_tensor
 from sava_ros.model.model import Model
 from sava_ros.progress import progress

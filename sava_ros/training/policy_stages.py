@@ -12,7 +12,7 @@ from sava_ros.data.trial import spread_evenly
 from sava_ros.model import flow
 from sava_ros.model.devices import mixed_precision, to_tensor
 from sava_ros.model.dit import DiT
-from sava_ros.model.intervals import stack_intervals
+from sava_ros.model.encoder.intervals import stack_intervals
 from sava_ros.model.model import Model
 from sava_ros.model.policy import Policy
 from sava_ros.progress import progress

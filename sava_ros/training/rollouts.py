@@ -8,7 +8,7 @@ import torch
 
 from sava_ros.data.examples import read_example
 from sava_ros.model.devices import to_tensor
-from sava_ros.model.intervals import Intervals, cut_intervals
+from sava_ros.model.encoder.intervals import Intervals, cut_intervals
 from sava_ros.model.model import Model
 from sava_ros.progress import progress
 from sava_ros.robot.shift import Shift

@@ -25,6 +25,7 @@ from sava_ros.nodes.clients.scripted_operator import ScriptedOperator
 from sava_ros.nodes.wiring import qos
 from sava_ros.robot.description import DESCRIPTIONS
 from sava_ros.robot.shift import episode_shifts
+from sava_ros.robot.timing import stamp_of
 from sava_ros.srv import StartTrial
 
 SCENARIOS = {}
@@ -107,7 +108,7 @@ class Witness(ScriptedOperator):
         """By the readings' stamps, since this process can fall behind in taking them."""
 
         def moment(reading):
-            return reading.header.stamp.sec + reading.header.stamp.nanosec * 1e-9
+            return stamp_of(reading)
 
         settled_at = time.time() + 0.4
         self.expect("readings", lambda: self.readings and moment(self.readings[-1]) > settled_at + seconds)
@@ -241,7 +242,7 @@ def _slow_robot(folder):
 @scenario(_slow_robot)
 def the_stations_limits_bind_the_policy_and_any_other_commander(operator):
     def travelled(messages):
-        seconds = [message.header.stamp.sec + message.header.stamp.nanosec * 1e-9 for message in messages]
+        seconds = [stamp_of(message) for message in messages]
         return np.ptp([message.position[:6] for message in messages], axis=0).max(), seconds[-1] - seconds[0]
 
     names = list(operator.readings[-1].name)

@@ -8,8 +8,8 @@ from sava_ros.context.evidence import Evidence, encode_trial
 from sava_ros.context.frame_tokens import FrameTokens
 from sava_ros.context.fusion import build_context, shift_token
 from sava_ros.errors import DataError
-from sava_ros.model.intervals import Intervals, cut_intervals, stack_intervals
-from sava_ros.model.trial_transformer import rotate
+from sava_ros.model.encoder.intervals import Intervals, cut_intervals, stack_intervals
+from sava_ros.model.encoder.trial_transformer import rotate
 
 
 def some_evidence(rng, count):

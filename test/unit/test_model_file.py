@@ -8,7 +8,8 @@ from safetensors.torch import load_file, save_file
 from sava_ros.context.evidence import encode_trial
 from sava_ros.data.trial import Trial
 from sava_ros.errors import ModelError
-from sava_ros.model.backbones import BACKBONES, Backbone
+from sava_ros.model.backbones.backbone import Backbone
+from sava_ros.model.backbones.by_name import BACKBONES
 from sava_ros.model.card import Architecture
 from sava_ros.model.card_file import find_model, require_robot
 from sava_ros.model.model import Model

@@ -11,18 +11,19 @@ import pytest
 from can.interfaces.virtual import VirtualBus
 from rigs import PiperRig, fake_usb, rigged
 
-from sava_ros.drivers import piper, usb
-from sava_ros.drivers.piper import Piper
-from sava_ros.drivers.piper_link import PiperLink
+from sava_ros.drivers import usb
+from sava_ros.drivers.piper import arm as driver
+from sava_ros.drivers.piper.arm import Piper
+from sava_ros.drivers.piper.link import PiperLink
 from sava_ros.drivers.settings import PiperSettings
 from sava_ros.errors import DeviceError
 
 
 @pytest.fixture
 def rig(monkeypatch):
-    monkeypatch.setattr(piper, "FEEDBACK_SECONDS", 0.3)
-    monkeypatch.setattr(piper, "SETTLING_SECONDS", 0.05)
-    monkeypatch.setattr(piper, "ENABLE_SECONDS", 0.5)
+    monkeypatch.setattr(driver, "FEEDBACK_SECONDS", 0.3)
+    monkeypatch.setattr(driver, "SETTLING_SECONDS", 0.05)
+    monkeypatch.setattr(driver, "ENABLE_SECONDS", 0.5)
     with rigged(PiperRig) as rig:
         yield rig
 

@@ -10,7 +10,8 @@ from rigs import CONFIG
 from transformers import AutoModel, Qwen2VLImageProcessorPil
 
 from sava_ros.errors import ModelError
-from sava_ros.model import frozen_networks
+from sava_ros.model.backbones import frozen
+from sava_ros.model.backbones.families import open_network
 from sava_ros.model.card import Architecture
 from sava_ros.model.dit import DiT
 from sava_ros.model.model_file import load_model
@@ -42,7 +43,7 @@ def test_the_papers_dit_has_about_340m_parameters():
 
 @pytest.mark.parametrize("family", ["qwen", "smolvlm"])
 def test_a_vlms_features_depend_on_the_instruction_and_on_their_own_frames_alone(folders, frames, family):
-    network = frozen_networks.open_network(folders[family], Architecture(), 3)
+    network = open_network(folders[family], Architecture(), 3)
     features = network(frames, "lift")
     assert features.shape == (2, network.count, network.width) == network(frames, "say <image> and go on").shape
     assert not torch.allclose(features[:, network.tokens - 1], network(frames, "drop")[:, network.tokens - 1])
@@ -51,14 +52,14 @@ def test_a_vlms_features_depend_on_the_instruction_and_on_their_own_frames_alone
 
 @pytest.mark.parametrize("family", ["qwen", "smolvlm", "dinov3"])
 def test_the_grid_of_early_patches_keeps_their_places(folders, frames, family):
-    network, marked = frozen_networks.open_network(folders[family], Architecture(), 3), frames.clone()
+    network, marked = open_network(folders[family], Architecture(), 3), frames.clone()
     marked[1, 2, 16:32, 32:48] = 255
     change = (network(marked, "lift") - network(frames, "lift"))[1, network.tokens :].flatten()
     assert change[: network._grid_values].view(48, -1).norm(dim=1).argmax() == 2 * 16 + 1 * 4 + 2
 
 
 def test_qwens_patches_are_those_of_its_own_image_processor(folders, frames):
-    network, given = frozen_networks.open_network(folders["qwen"], Architecture(), 3), {}
+    network, given = open_network(folders["qwen"], Architecture(), 3), {}
     hook = network.network(CPU).register_forward_pre_hook(lambda _, __, inputs: given.update(inputs), with_kwargs=True)
     network(frames, "lift")
     hook.remove()
@@ -69,7 +70,7 @@ def test_qwens_patches_are_those_of_its_own_image_processor(folders, frames):
 
 
 def test_dinos_first_features_are_each_views_cls_token(folders, frames):
-    network = frozen_networks.open_network(folders["dinov3"], Architecture(), 3)
+    network = open_network(folders["dinov3"], Architecture(), 3)
     pixels = (frames[1] / 255 - torch.tensor(network.mean)) / torch.tensor(network.spread)
     theirs = AutoModel.from_pretrained(folders["dinov3"], dtype=torch.float32)(pixels.permute(0, 3, 1, 2)).pooler_output
     torch.testing.assert_close(network(frames, "")[1, :3], theirs, atol=0.08, rtol=0)
@@ -77,9 +78,9 @@ def test_dinos_first_features_are_each_views_cls_token(folders, frames):
 
 def test_what_is_no_backbone_is_named(tmp_path, folders, model):
     with pytest.raises(ModelError, match="no backbone"):
-        frozen_networks.open_network(str(tmp_path), Architecture(), 3)
+        open_network(str(tmp_path), Architecture(), 3)
     with pytest.raises(ModelError, match="multiple of 32"):
-        frozen_networks.open_network(folders["qwen"], Architecture(image_size=48), 3)
+        open_network(folders["qwen"], Architecture(image_size=48), 3)
     with pytest.raises(ModelError, match="reads no language"):
         Policy(model, instruction="juggle")
 
@@ -97,7 +98,7 @@ def test_the_papers_configuration_trains_on_cached_features_and_runs(tmp_path, r
 
     (tmp_path / "run/rollouts").symlink_to(tmp_path / "run/demonstrations")
     with monkeypatch.context() as patch:
-        patch.setattr(frozen_networks.FrozenNetwork, "__call__", None)
+        patch.setattr(frozen.FrozenNetwork, "__call__", None)
         paper = in_process(capsys, "train", "--method", "paper", *run)["model"]
     for trained in (path, paper):
         assert len(in_process(capsys, "encode", tmp_path / "bags/0", "--model", trained)["token"]) == 32
@@ -109,6 +110,6 @@ def test_the_papers_configuration_trains_on_cached_features_and_runs(tmp_path, r
     np.testing.assert_array_equal(plan(), plan("wave"))
     assert not np.array_equal(plan(), plan("stop"))
     random_backbones.qwen(tmp_path / "qwen", seed=1)
-    frozen_networks._network.cache_clear()
+    frozen._network.cache_clear()
     with pytest.raises(ModelError, match="does not have the weights"):
         plan()

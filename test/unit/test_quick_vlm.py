@@ -11,7 +11,8 @@ from torch.utils._pytree import tree_leaves
 from sava_ros.bench import paper_size
 from sava_ros.bench.random_models import random_model
 from sava_ros.errors import ModelError
-from sava_ros.model import frozen_networks, runtimes
+from sava_ros.model import runtimes
+from sava_ros.model.backbones import vlms
 from sava_ros.model.card import Architecture
 from sava_ros.model.policy import Policy
 from sava_ros.training.recipe import load_recipe
@@ -90,7 +91,7 @@ class Recording(TorchDispatchMode):
 
 def test_one_recording_serves_every_frame_token_instruction_and_prefix(large, seen, rng, monkeypatch):
     usual = Policy(large)
-    for module in (runtimes, frozen_networks):
+    for module in (runtimes, vlms):
         monkeypatch.setattr(
             module, "torch_runtime", lambda network, example, repeated: Recording(network, example).replay
         )
@@ -108,7 +109,7 @@ def test_the_repeated_modules_compile_whole_and_once(large, seen, rng, monkeypat
             module.compile(fullgraph=True, dynamic=False, backend="eager")
         return runtimes.eager_runtime(network)
 
-    for module in (runtimes, frozen_networks):
+    for module in (runtimes, vlms):
         monkeypatch.setattr(module, "torch_runtime", compiled)
     policy = Policy(large)
     first = policy.plan(*seen)

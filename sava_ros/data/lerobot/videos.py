@@ -24,6 +24,10 @@ def last_moment(path: Path) -> float:
         raise DataError(f"{path} is not a whole video") from error
 
 
+def _as_rgb(frame: av.VideoFrame) -> np.ndarray:
+    return np.asarray(frame.to_ndarray(format="rgb24"))
+
+
 def video_frames(path: Path, moments: np.ndarray, tolerance: float) -> Iterator[LazyFrame]:
     try:
         with av.open(str(path.absolute())) as video:
@@ -34,7 +38,7 @@ def video_frames(path: Path, moments: np.ndarray, tolerance: float) -> Iterator[
                 frame = next((frame for frame in frames if frame.time > moment - tolerance), None)
                 if frame is None or frame.time > moment + tolerance:
                     raise DataError(f"{path} has no frame at {moment:.2f} s")
-                yield partial(frame.to_ndarray, format="rgb24")
+                yield partial(_as_rgb, frame)
     except av.FFmpegError as error:
         raise DataError(f"{path} is damaged: {error.strerror}") from error
 

@@ -10,9 +10,9 @@ import can
 import numpy as np
 
 from sava_ros.drivers.emulators.servos import Motors
-from sava_ros.drivers.piper import TOP_SPEED, UNITS, Piper
-from sava_ros.drivers.piper_faults import ENABLED
-from sava_ros.drivers.piper_link import PiperLink
+from sava_ros.drivers.piper.arm import TOP_SPEED, UNITS, Piper
+from sava_ros.drivers.piper.faults import ENABLED
+from sava_ros.drivers.piper.link import PiperLink
 from sava_ros.drivers.settings import PiperSettings
 from sava_ros.robot.description import Joint
 

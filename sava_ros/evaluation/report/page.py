@@ -26,8 +26,7 @@ def write_report(
         picture = np.vstack([picture, fitted])
         (true_bias, true_offset), (bias, offset) = np.reshape([true, estimated], (2, 2, -1))
         for joint, *values in zip(robot.joints, true_bias, bias, true_offset, offset, strict=True):
-            scale, unit = (np.degrees(1), "°") if joint.unit == "rad" else (1000, " mm")
-            rows.append([joint.name, *(f"{round(value * scale, 2) + 0:+.2f}{unit}" for value in values)])
+            rows.append([joint.name, *map(joint.describe, values)])
     imsave(folder / "summary.png", picture)
     template = jinja2.Template(Path(__file__).with_suffix(".html").read_text("utf-8"), autoescape=True)
     page = folder / "report.html"

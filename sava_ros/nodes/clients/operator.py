@@ -11,35 +11,15 @@ from rclpy.exceptions import InvalidNamespaceException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 from rclpy.validate_namespace import validate_namespace
-from std_srvs.srv import SetBool, Trigger
 
 from sava_ros.errors import ConfigError, RefusedError
 from sava_ros.msg import ContextToken, SimScene, StationStatus
-from sava_ros.nodes.recording.driver_desk import ORDER_SECONDS
-from sava_ros.nodes.recording.driver_desk import SERVICES as DRIVER_SERVICES
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.environment import ros_environment
-from sava_ros.srv import DescribeContext, EditContext, ReportFailure, ReportSuccess, StartTrial
+from sava_ros.nodes.wiring.services import PATIENCE_SECONDS, SERVICES, patience_for
+from sava_ros.station.replies import was_accepted
 
-SERVICES = {
-    "start_trial": StartTrial,
-    "report_failure": ReportFailure,
-    "report_success": ReportSuccess,
-    "close_trial": ReportSuccess,
-    "stop": Trigger,
-    "probe": Trigger,
-    "reset_context": Trigger,
-    "edit_context": EditContext,
-    "describe_context": DescribeContext,
-    "sim/knock": SetBool,
-    **dict.fromkeys(DRIVER_SERVICES, Trigger),
-}
-PATIENCE_SECONDS = 8.0
 SCENES_KEPT = 2000
-
-
-def patience_for(service: str) -> float:
-    return PATIENCE_SECONDS + ORDER_SECONDS * (service in (*DRIVER_SERVICES, "probe"))
 
 
 class Operator:
@@ -100,6 +80,6 @@ class Operator:
 
     def insist(self, service: str, **fields: object) -> Any:
         reply = self.call(service, **fields)
-        if not (reply.accepted if hasattr(reply, "accepted") else reply.success):
+        if not was_accepted(reply):
             raise RefusedError(reply.message)
         return reply

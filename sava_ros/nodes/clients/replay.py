@@ -14,7 +14,7 @@ from sava_ros.data.mapping import Mapping
 from sava_ros.errors import ConfigError, DataError
 from sava_ros.model.card_file import read_card
 from sava_ros.nodes.clients.operator import Operator
-from sava_ros.nodes.clients.scripted_operator import private_station
+from sava_ros.nodes.clients.private_station import private_station
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.messages import IMAGE_TYPES
 from sava_ros.robot.description import Robot

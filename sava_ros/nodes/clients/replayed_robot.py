@@ -9,35 +9,30 @@ from typing import Self
 import cv2
 from rclpy.node import Node
 from rclpy.time import Time
-from sensor_msgs.msg import Image, JointState
+from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from sava_ros.control.probe import probe_actions
 from sava_ros.data.joints import SIMULATED
-from sava_ros.nodes.wiring import qos
-from sava_ros.nodes.wiring.inbox import Unwatched
-from sava_ros.nodes.wiring.messages import image_message
-from sava_ros.robot.timing import COMMAND_HZ
+from sava_ros.nodes.wiring.messages import JointPublisher, image_message, publisher
+from sava_ros.robot.timing import CAMERA_HZ, COMMAND_HZ
 from sava_ros.robot.topics import image_topic, state_topic
 from sava_ros.sim.simulation import shared_simulation
 
-CAMERA_HZ, CAMERA_SIZE = 30, (640, 480)
+CAMERA_SIZE = 640, 480
 
 
 class ReplayedRobot:
     def __init__(self, node: Node, task: str) -> None:
         simulation = shared_simulation(task)
-        self._robot, self._film, self._stopping = simulation.robot, [], Event()
-        for action in probe_actions(self._robot, simulation.held):
+        robot, self._film, self._stopping = simulation.robot, [], Event()
+        for action in probe_actions(robot, simulation.held):
             for _ in range(COMMAND_HZ // CAMERA_HZ):
                 simulation.step(action)
             images = [image_message(Header(), cv2.resize(view, CAMERA_SIZE)) for view in simulation.render()]
             self._film.append((simulation.read(), images))
-        topics = {Image: map(image_topic, self._robot.cameras), JointState: map(state_topic, self._robot.groups)}
-        self._cameras, self._groups = (
-            [node.create_publisher(kind, topic, qos.STREAM, callback_group=Unwatched()) for topic in own]
-            for kind, own in topics.items()
-        )
+        self._cameras = [publisher(node, Image, image_topic(camera)) for camera in robot.cameras]
+        self._joints = JointPublisher(node, robot, state_topic)
         self._threads = [
             Thread(target=self._repeat, args=job)
             for job in ((self._publish_images, CAMERA_HZ), (self._publish_joints, COMMAND_HZ))
@@ -62,11 +57,9 @@ class ReplayedRobot:
             publish(header, number * CAMERA_HZ // hz % len(self._film))
 
     def _publish_images(self, header: Header, frame: int) -> None:
-        for publisher, image in zip(self._cameras, self._film[frame][1], strict=True):
+        for camera, image in zip(self._cameras, self._film[frame][1], strict=True):
             image.header = header
-            publisher.publish(image)
+            camera.publish(image)
 
     def _publish_joints(self, header: Header, frame: int) -> None:
-        for publisher, group in zip(self._groups, self._robot.groups, strict=True):
-            positions = self._film[frame][0][self._robot.span_of(group)].tolist()
-            publisher.publish(JointState(header=header, name=self._robot.names_in(group), position=positions))
+        self._joints.publish(header, self._film[frame][0])

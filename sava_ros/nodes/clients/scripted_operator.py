@@ -1,24 +1,16 @@
 """Plays the person beside a simulated station: starts trials, watches them and reports."""
 
-import os
-import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray
 
-from sava_ros.errors import RefusedError
 from sava_ros.evaluation.watched_trial import WatchedTrial
 from sava_ros.msg import StationStatus
 from sava_ros.nodes.clients.operator import Operator
-from sava_ros.nodes.processes import StationProcesses
 from sava_ros.nodes.wiring import qos
-from sava_ros.station.settings import read_arguments
-
-START_UP_SECONDS = 90.0
+from sava_ros.robot.timing import stamp_of
 
 
 class ScriptedOperator(Operator):
@@ -57,28 +49,6 @@ class ScriptedOperator(Operator):
         if failed:
             self.expect("new token", lambda: self.token.last_considered == started.trial_id)
             token_seconds = time.monotonic() - reported_at
-        times = np.array([scene.header.stamp.sec + scene.header.stamp.nanosec * 1e-9 for scene in seen])
+        times = np.array(list(map(stamp_of, seen)))
         poses = np.array([scene.pose for scene in seen])
         return WatchedTrial(seen[-1].solved, seen[-1].miss, Path(reply.bag), times - times[0], poses, token_seconds)
-
-
-@contextmanager
-def private_station(folder: Path, **arguments: object) -> Iterator[ScriptedOperator]:
-    """A station, simulated by default, that shares no ROS domain, namespace or store with a live one."""
-    taken = os.environ.get("ROS_DOMAIN_ID")
-    os.environ["ROS_DOMAIN_ID"] = secrets.choice([str(n) for n in range(1, 102) if str(n) != taken])
-    namespace = f"/sava_demo_{secrets.token_hex(4)}"
-    settings = read_arguments(
-        {"driver": "sim", "console": False, **arguments, "namespace": namespace, "data_dir": str(folder)}
-    )
-    log_path = folder / "nodes.log"
-    with (
-        log_path.open("wb") as log,
-        StationProcesses(settings, log) as station,
-        ScriptedOperator(namespace) as operator,
-    ):
-        operator.expect("ready station", lambda: operator.ready or station.exited(), START_UP_SECONDS)
-        if station.exited():
-            last_words = log_path.read_text(errors="replace").strip().rpartition("\n")[2]
-            raise RefusedError(f"the {min(station.exited())} did not start: {last_words}")
-        yield operator

@@ -13,10 +13,10 @@ from sava_ros.msg import DriverOrder, DriverStatus
 from sava_ros.nodes.recording.errands import Errands
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.inbox import Inbox
+from sava_ros.nodes.wiring.services import ORDER_SECONDS
 from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.safety.roll_call import RollCall
 
-ORDER_SECONDS = 45.0
 # Each service's order, what the station is doing meanwhile, and the reply.
 SERVICES = {
     "enable": (DriverOrder.ENABLE, "enabling", "enabled, and holding"),

@@ -19,8 +19,7 @@ from std_msgs.msg import Header
 from sava_ros.claims import claim_folder, claim_node
 from sava_ros.control.world_clock import WorldClock
 from sava_ros.errors import ConfigError, first_problem
-from sava_ros.nodes.wiring import qos
-from sava_ros.nodes.wiring.inbox import Unwatched
+from sava_ros.nodes.wiring import messages, qos
 from sava_ros.station.settings import Arguments, StationSettings, read_arguments
 
 T = TypeVar("T", str, int, float, bool)
@@ -72,7 +71,7 @@ class StationNode(Node):
         self.create_timer(seconds, callback, clock=self._steady)
 
     def publisher(self, kind: type, topic: str, profile: QoSProfile) -> Publisher:
-        return self.create_publisher(kind, topic, profile, callback_group=Unwatched())
+        return messages.publisher(self, kind, topic, profile)
 
     def own_data_dir(self) -> Path:
         data_dir = self.required_path("data_dir", "Where trials and the context are kept.")

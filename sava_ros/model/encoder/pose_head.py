@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from sava_ros.model.trial_transformer import mlp
+from sava_ros.model.encoder.trial_transformer import mlp
 
 HIDDEN = 256
 

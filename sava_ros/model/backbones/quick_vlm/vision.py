@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sava_ros.model.quick_vlm.parts import Rotary
+from sava_ros.model.backbones.quick_vlm.parts import Rotary
 
 SCORES_IN_CACHE = 1 << 18
 

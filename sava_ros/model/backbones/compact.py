@@ -1,39 +1,12 @@
-"""Image backbones. A model names one for its observations and one for its trials' frames."""
-
-from collections.abc import Callable
+"""The backbones that are trained from nothing."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from sava_ros.errors import ModelError
+from sava_ros.model.backbones.backbone import Backbone
 from sava_ros.model.card import Card
-
-
-class Backbone(nn.Module):
-    """Maps uint8 RGB frames [batch, views, size, size, 3] to tokens [batch, tokens, width], in two steps.
-
-    `prepare` is never trained, and `forward` may be. The last token sums up the rest, as a causal
-    language model's does. A frame backbone gives one token for each view before it.
-    """
-
-    width: int
-    token_count = 0
-    cache_key = ""  # set where `prepare` is worth keeping on disk
-
-    def prepare(self, frames: Tensor, instruction: str) -> Tensor:
-        return frames
-
-    def quickened(self, example: Tensor) -> Callable[[Tensor, str], Tensor]:
-        """`prepare` for the control loop, whose frames all have the example's shape."""
-        return self.prepare
-
-    def calibrate(self, prepared: Tensor) -> None:
-        """Called before training, with a sample of what `prepare` gives."""
-
-    def see(self, frames: Tensor, instruction: str = "") -> Tensor:
-        tokens: Tensor = self(self.prepare(frames, instruction))
-        return tokens
 
 
 class _Convolution(nn.Module):
@@ -95,16 +68,3 @@ class PatchBackbone(CompactBackbone):
     def forward(self, frames: Tensor) -> Tensor:
         towers = (tower for tower in self.towers if isinstance(tower, _Tower))
         return torch.cat([tower.patches(frames[:, view]) for view, tower in enumerate(towers)], dim=1)
-
-
-BACKBONES: dict[str, Callable[[Card], Backbone]] = {"compact": CompactBackbone}
-
-
-def build_backbone(name: str, card: Card) -> Backbone:
-    if name in BACKBONES:
-        return BACKBONES[name](card)
-    # transformers takes seconds to import.
-    from sava_ros.model.frozen_networks import open_network
-    from sava_ros.model.pretrained_backbone import PretrainedBackbone
-
-    return PretrainedBackbone(open_network(name, card.architecture, len(card.robot.cameras)))

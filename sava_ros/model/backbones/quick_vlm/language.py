@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sava_ros.model.quick_vlm.gated_delta import GatedDelta, Past
-from sava_ros.model.quick_vlm.parts import Rotary, joined
+from sava_ros.model.backbones.quick_vlm.gated_delta import GatedDelta, Past
+from sava_ros.model.backbones.quick_vlm.parts import Rotary, joined
 
 MAX_INSTRUCTION_TOKENS = 256
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from sava_ros.drivers import piper_checks
 from sava_ros.drivers.contract import Check, Device, Feedback, narrowed, require_finite, wait_out
-from sava_ros.drivers.piper_faults import CAN_CONTROL, ENABLED, describe_fault, latched_fault
-from sava_ros.drivers.piper_link import GRIPPER, JOINTS, LEADER_JOINTS, MOTORS, STATUS, PiperLink
+from sava_ros.drivers.piper import checks
+from sava_ros.drivers.piper.faults import CAN_CONTROL, ENABLED, describe_fault, latched_fault
+from sava_ros.drivers.piper.link import GRIPPER, JOINTS, LEADER_JOINTS, MOTORS, STATUS, PiperLink
 from sava_ros.drivers.settings import PiperSettings
 from sava_ros.drivers.usb import find_can_interface
 from sava_ros.errors import DeviceError
@@ -36,12 +36,12 @@ class Piper(Device):
     def connect(self) -> list[Check]:
         link = self._link = self.open_link()
         self.await_feedback(FEEDBACK_SECONDS)
-        version, firmware = piper_checks.check_firmware(link)
-        ranges, limits = piper_checks.check_limits(link)
-        stroke, gripper = piper_checks.check_gripper(link)
+        version, firmware = checks.check_firmware(link)
+        ranges, limits = checks.check_limits(link)
+        stroke, gripper = checks.check_gripper(link)
         self._lower, self._upper = np.vstack([ranges, (0, stroke)]).T
         self._torque_scale = np.repeat([4 if version <= LAST_QUARTER_TORQUE_FIRMWARE else 1, 1], 3) / 1000
-        return [Check("link", True, link.channel), firmware, limits, gripper, piper_checks.check_rate(link)]
+        return [Check("link", True, link.channel), firmware, limits, gripper, checks.check_rate(link)]
 
     def read(self) -> Feedback:
         is_new, sdk = self._link.receive(), self._link.sdk

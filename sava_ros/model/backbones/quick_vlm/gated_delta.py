@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sava_ros.model.quick_vlm.parts import Rotary, joined
+from sava_ros.model.backbones.quick_vlm.parts import Rotary, joined
 
 Past = tuple[Tensor, Tensor]  # what a layer keeps of the instruction
 

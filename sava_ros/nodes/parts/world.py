@@ -16,11 +16,10 @@ from sava_ros.nodes.wiring.messages import image_message
 from sava_ros.nodes.wiring.station_node import StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import episode_shifts
-from sava_ros.robot.timing import TICK
+from sava_ros.robot.timing import CAMERA_HZ, TICK
 from sava_ros.robot.topics import image_topic
 from sava_ros.sim.simulation import Simulation, scene_stream
 
-CAMERA_HZ = 30
 MAX_CATCH_UP_TICKS = 20
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from sava_ros.model.quick_vlm.language import MAX_INSTRUCTION_TOKENS, LanguageLayer
-from sava_ros.model.quick_vlm.parts import Rotary, joined
-from sava_ros.model.quick_vlm.vision import VisionBlock
+from sava_ros.model.backbones.quick_vlm.language import MAX_INSTRUCTION_TOKENS, LanguageLayer
+from sava_ros.model.backbones.quick_vlm.parts import Rotary, joined
+from sava_ros.model.backbones.quick_vlm.vision import VisionBlock
 
 
 def _visible(words: int, tokens: int, device: torch.device) -> Tensor:

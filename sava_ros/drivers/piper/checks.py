@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from sava_ros.drivers.contract import Check
-from sava_ros.drivers.piper_link import GRIPPER_SETTINGS, JOINTS, LIMITS, PiperLink
+from sava_ros.drivers.piper.link import GRIPPER_SETTINGS, JOINTS, LIMITS, PiperLink
 
 T = TypeVar("T")
 ANSWER_SECONDS = 0.1

@@ -20,7 +20,7 @@ START_UP_SECONDS = 60.0
 class PhysicsMotors:
     def __init__(self, node: StationNode, part: Robot) -> None:
         self._node = node
-        self._targets = JointPublisher(node, part, [motor_side(command_topic(group)) for group in part.groups])
+        self._targets = JointPublisher(node, part, lambda group: motor_side(command_topic(group)))
         self._inboxes = {
             group: Inbox(node, JointState, motor_side(state_topic(group)), qos.NEWEST) for group in part.groups
         }

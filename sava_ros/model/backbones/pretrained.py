@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 
 from sava_ros.errors import ModelError
-from sava_ros.model.backbones import Backbone
-from sava_ros.model.frozen_networks import FrozenNetwork
-from sava_ros.model.trial_transformer import mlp
+from sava_ros.model.backbones.backbone import Backbone
+from sava_ros.model.backbones.frozen import FrozenNetwork
+from sava_ros.model.encoder.trial_transformer import mlp
 
 SUMMARY_INPUTS, LEAST_RANK = 2048, 16
 OUTLIER = 8.0

@@ -1,0 +1,1 @@
+"""An AgileX Piper or Piper-X, through piper_sdk."""

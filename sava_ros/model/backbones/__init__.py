@@ -1,0 +1,1 @@
+"""What turns frames into tokens: small CNNs, or frozen pretrained networks."""

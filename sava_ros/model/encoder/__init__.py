@@ -1,0 +1,1 @@
+"""The context encoder: a trial in, a token or a measured shift out."""
