@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,38 +42,43 @@ def _failed_trial(operator: ScriptedOperator) -> tuple[Path, float]:
     return Path(bag), time.monotonic() - reported_at
 
 
-def _command_jitter(bags: list[Path]) -> Timing:
-    """By when the recorder received them. The last trial's hold, which ends before the first chunk, is left out."""
-    gaps, lost = [], 0
+def _jitter(name: str, arrivals: Iterable[list[float]], **details: float) -> Timing:
+    gaps = np.concatenate([np.diff(own) for own in arrivals])
+    return Timing.of(name, abs(gaps - TICK), longest_gap_ms=round(1000 * gaps.max(), 1), **details)
+
+
+def _as_recorded(bags: list[Path]) -> Timing:
+    """The last trial's hold, which ends before the first chunk, is left out."""
+    commands, exposures = defaultdict(list), defaultdict(list)
     for bag in bags:
-        moments, commander = defaultdict(list), trial_prefix(int(bag.parent.name)).encode()
+        commander = trial_prefix(int(bag.parent.name)).encode()
         for message in Bag(bag).messages():
-            if message.topic.endswith("joint_command") and commander not in bytes(message.data):
-                continue
-            moments[message.topic].append(moment_of(message) if "image" in message.topic else message.received / 1e9)
-        gaps += [np.diff(own) for topic, own in moments.items() if topic.endswith("joint_command")]
-        periods = [np.diff(own) * CAMERA_HZ for topic, own in moments.items() if "image" in topic]
-        lost += int((np.concatenate(periods).round() - 1).clip(min=0).sum())
-    every = np.concatenate(gaps)
-    return Timing.of("command_jitter", abs(every - TICK), longest_gap_ms=round(1000 * every.max(), 1), frames_lost=lost)
+            if "image" in message.topic:
+                exposures[bag, message.topic].append(moment_of(message))
+            elif message.topic.endswith("joint_command") and commander in bytes(message.data):
+                commands[bag, message.topic].append(message.received / 1e9)
+    periods = np.concatenate([np.diff(own) * CAMERA_HZ for own in exposures.values()])
+    return _jitter("recorded_command_jitter", commands.values(), frames_lost=(periods.round() - 1).clip(min=0).sum())
 
 
 def time_station(path: Path, trials: int) -> list[Timing]:
     model = load_model(path)
-    robot, size = model.card.robot, model.card.architecture.image_size
+    robot, size, task = model.card.robot, model.card.architecture.image_size, model.card.task
     arguments = {"driver": "external", "model": str(path), "robot": robot.name}
     with tempfile.TemporaryDirectory() as folder:
-        with private_station(Path(folder), **arguments) as operator, ReplayedRobot(operator.node, model.card.task):
+        with private_station(Path(folder), **arguments) as operator, ReplayedRobot(operator.node, task) as replayed:
             operator.expect("ready station", lambda: operator.status.ready, 30)
             bags, waits = zip(
                 *(_failed_trial(operator) for _ in progress(range(trials), "trials", trials)), strict=True
             )
+            arrivals = [list(own) for own in replayed.arrivals.copy().values()]
             usual, worst, _ = operator.figure("policy", "frame to chunk, p50 and p99").split()
             status = time_command("ctl_status", "ctl", "status", "--namespace", operator.namespace)
         afterwards = {"encode_afterwards": lambda: encode_trial(model, read_trial(bags[0], robot, size, MAX_INTERVALS))}
         return [
             Timing("frame_to_chunk", float(usual), float(worst)),
-            _command_jitter(list(bags)),
+            _jitter("command_jitter", arrivals),
+            _as_recorded(list(bags)),
             Timing.of("report_to_token", waits),
             *race(afterwards, 0),
             *status,

@@ -4,29 +4,28 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from sava_ros.context.estimate import Estimate
 from sava_ros.errors import RefusedError
+from sava_ros.files import write_atomically
+from sava_ros.robot.description import Robot
 
 WORN_JOINTS = 4
 
 
-def export_estimate(estimate: Any, robot: Any, path: Path) -> None:
-    from sava_ros.files import write_atomically
-
+def export_estimate(estimate: Estimate | None, robot: Robot, path: Path) -> None:
     if estimate is None:
         raise RefusedError("there is no estimate to export: that takes a grounded model and an accepted trial")
     write_atomically(path.expanduser(), estimate.as_yaml(robot).encode())
 
 
-def _described(operator: Any, history: int) -> tuple[Any, Any]:
-    from sava_ros.robot.description import Robot
-
+def _described(operator: Any, history: int) -> tuple[Any, Robot]:
     reply = operator.call("describe_context", history=history)
     return reply, Robot.model_validate_json(reply.robot)
 
 
 def explain(operator: Any, export: Path | None) -> tuple[dict[str, Any], list[str]]:
-    from sava_ros.context.estimate import Estimate
-
     (described, robot), token = _described(operator, 0), operator.token
     result = {"revision": token.revision, "trials": list(token.trial_ids), "refusal": token.refusal}
     result["frozen"] = described.frozen
@@ -42,8 +41,6 @@ def explain(operator: Any, export: Path | None) -> tuple[dict[str, Any], list[st
 
 def list_trials(operator: Any, history: int) -> dict[str, Any]:
     """With a `history`, also each trial's whole error for the joints that have changed most over it."""
-    import numpy as np
-
     described, robot = _described(operator, history)
     trials = list(described.trials)[-history:]
     errors = {trial.trial_id: np.add(trial.bias, trial.offset) for trial in trials if history and trial.bias}

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from sava_ros.cli import context
 from sava_ros.cli.options import ExportFile, Json, Namespace
 from sava_ros.cli.output import show
 from sava_ros.errors import USER_ERROR_STATUS, ConfigError, RefusedError
@@ -37,6 +36,7 @@ SERVICES = {
     "stop": "stop",
     "success": "report_success",
     "failure": "report_failure",
+    "probe": "probe",
     "enable": "enable",
     "disable": "disable",
     "reset-drivers": "reset_drivers",
@@ -46,6 +46,8 @@ SERVICES = {
 
 
 def _status(operator: Any, export: Path | None) -> dict[str, Any]:
+    from sava_ros.cli.context import explain  # while the station is being found
+
     operator.expect("status", lambda: operator.status)
 
     def has_token() -> bool:
@@ -57,7 +59,7 @@ def _status(operator: Any, export: Path | None) -> dict[str, Any]:
     result = {"accepted": True, "state": status.state, "ready": status.ready, "trial_id": status.trial_id}
     lines = [f"{status.state}: {status.message}"]
     if token:
-        result["context"], explanation = context.explain(operator, export)
+        result["context"], explanation = explain(operator, export)
         lines += explanation
     elif export:
         raise RefusedError("no encoder is running, so there is no estimate to export")
@@ -75,13 +77,15 @@ def _call(operator: Any, service: str, **fields: object) -> dict[str, Any]:
 
 
 def _probe(operator: Any, export: Path | None) -> dict[str, Any]:
+    from sava_ros.cli.context import explain
+
     result = _call(operator, "probe")
     if not result["accepted"]:
         return result
     operator.expect("status", lambda: operator.status and operator.status.last_failure == operator.status.trial_id)
     trial = operator.status.trial_id
     operator.expect("token", lambda: operator.token and operator.token.last_considered >= trial, ENCODING_SECONDS)
-    found, lines = context.explain(operator, export)
+    found, lines = explain(operator, export)
     if trial not in found["trials"]:
         raise RefusedError(found["refusal"])
     return result | {"trial_id": trial, "context": found, "message": "\n".join([result["message"], *lines])}
@@ -92,7 +96,9 @@ def _perform(operator: Any, action: str, target: str, note: str, export: Path | 
         case "status" | "probe":
             return (_status if action == "status" else _probe)(operator, export)
         case "list" | "history":
-            return context.list_trials(operator, last * (action == "history"))
+            from sava_ros.cli.context import list_trials
+
+            return list_trials(operator, last * (action == "history"))
         case "drop":
             return _call(operator, "edit_context", action=action, trial_id=int(target))
         case "reset-context":
@@ -125,7 +131,7 @@ def ctl(
     if export and action not in ("status", "probe"):
         raise ConfigError("--export goes with status or probe")
     try:
-        with Operator(namespace, network) as operator:
+        with Operator(namespace, network, only={SERVICES.get(action, "edit_context"), "describe_context"}) as operator:
             result = _perform(operator, action, target, note, export, last)
     except RefusedError as error:
         result = {"accepted": False, "message": str(error)}

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 import typer
 
-from sava_ros.cli.context import export_estimate
 from sava_ros.cli.options import ExportFile, Json, MappingFile, ModelPath, Task
 from sava_ros.cli.output import show
 from sava_ros.errors import DataError
@@ -32,6 +31,7 @@ def encode(
     as_json: Json = False,
 ) -> None:
     """Turn trials' bags, oldest first, into their summed token, as the encoder node does."""
+    from sava_ros.cli.context import export_estimate
     from sava_ros.context.fusion import build_context
     from sava_ros.data.mapping import load_mapping
     from sava_ros.model.card_file import find_model, require_context

@@ -1,5 +1,7 @@
 """The `sava` program. Commands import what they need only when they run."""
 
+import atexit
+import gc
 import signal
 import sys
 
@@ -32,6 +34,7 @@ app.command()(bench.bench)
 
 
 def main() -> int:
+    atexit.register(gc.freeze)  # or Python's exit would search all that was imported for garbage
     # A shell starts background jobs with SIGINT ignored, so it is set as well.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)

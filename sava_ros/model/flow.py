@@ -71,7 +71,8 @@ def sample(dit: DiT, observation: Observation, table: Tensor, chunk: Tensor, pre
     free, steps = _is_free(prefix, chunk.shape[1]), len(table) - 1
     noisy = noise
     for step, time in enumerate(torch.arange(steps, device=noise.device) / steps):
-        modulation = table[torch.where(free[..., 0], step, steps)].unbind(2)
+        rows = table.index_select(0, torch.where(free, step, steps).flatten())  # indexing copies far more slowly
+        modulation = rows.view(*chunk.shape[:2], *table.shape[1:]).unbind(2)
         clean = dit(noisy * (time * free), modulation, observation)
         noisy = noisy + velocity(clean, noisy, time, steps) / steps
     return torch.where(free, noisy, chunk)

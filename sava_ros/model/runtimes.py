@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 import torch
 from torch import Tensor, nn
 
-from sava_ros.model.devices import has_bfloat16
+from sava_ros.model.devices import has_bfloat16, keep_freed_memory
+from sava_ros.model.packing import pack_matrices
 
 Runtime = Callable[[Sequence[Tensor]], Tensor]
 Network = Callable[..., Tensor]
@@ -24,7 +25,9 @@ def quickest_runtime(network: nn.Module, example: Sequence[Tensor], repeated: st
     if device.type == "cpu" and sum(p.numel() for p in network.parameters()) < MOST_ONNX_PARAMETERS:
         return onnx_runtime(network, example)
     network = copy.deepcopy(network)
-    return torch_runtime(halve(network, device)(network.forward), example, [network.get_submodule(repeated)])
+    precision = halve(network, device)
+    pack_matrices(network.modules())
+    return torch_runtime(precision(network.forward), example, [network.get_submodule(repeated)])
 
 
 def halve(network: nn.Module, device: torch.device) -> torch.autocast:
@@ -41,6 +44,7 @@ def eager_runtime(network: Network) -> Runtime:
 
 def torch_runtime(network: Network, example: Sequence[Tensor], repeated: Iterable[nn.Module]) -> Runtime:
     if example[0].device.type != "cuda":
+        keep_freed_memory()
         return eager_runtime(network)
     # Modules of one kind share their compiled code, so this takes a fraction of compiling the whole.
     for module in repeated:

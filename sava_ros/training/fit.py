@@ -1,6 +1,5 @@
 """The optimisation loop that every stage shares. It resumes exactly where it stopped."""
 
-import ctypes
 import math
 import time
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from torch.utils.tensorboard import SummaryWriter
 from sava_ros import cluster
 from sava_ros.errors import ConfigError
 from sava_ros.files import write_atomically
-from sava_ros.model.devices import best_device
+from sava_ros.model.devices import best_device, keep_freed_memory
 from sava_ros.progress import progress
 from sava_ros.training.recipe import Schedule
 
@@ -24,7 +23,6 @@ CHECKPOINT_SECONDS = 30
 WARM_UP = 0.02
 STEPS_PER_POINT = 10
 NARROWEST_MUON_MATRIX = 32
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 Loss = Callable[[np.random.Generator, int], Tensor]  # of that many samples
 
@@ -33,12 +31,6 @@ Loss = Callable[[np.random.Generator, int], Tensor]  # of that many samples
 class Workplace:
     checkpoint: Path
     features: Path
-
-
-def _keep_freed_memory() -> None:
-    """glibc would hand each step's activations back to the kernel, which costs a quarter of the step."""
-    for option in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
-        ctypes.CDLL(None).mallopt(option, 1 << 30)
 
 
 def _optimizers(parameters: list[nn.Parameter], rate: float) -> list[torch.optim.Optimizer]:
@@ -94,7 +86,7 @@ def _accumulate(loss_of: Loss, schedule: Schedule, seed: int, step: int) -> Tens
 
 def fit(parts: list[nn.Module], loss_of: Loss, schedule: Schedule, seed: int, place: Workplace) -> None:
     """Train `parts`. A step's randomness depends only on the seed and the step."""
-    _keep_freed_memory()
+    keep_freed_memory()
     trained, checkpoint = nn.ModuleList(parts).requires_grad_(), place.checkpoint
     parameters = list(trained.parameters())
     optimizers = _optimizers(parameters, schedule.learning_rate)

@@ -14,6 +14,7 @@ from sava_ros.model.backbones.frozen import FrozenNetwork, from_pretrained
 from sava_ros.model.backbones.quick_vlm.language import MAX_INSTRUCTION_TOKENS
 from sava_ros.model.backbones.quick_vlm.networks import QuickQwen, QuickSmolVlm
 from sava_ros.model.card import Architecture
+from sava_ros.model.packing import pack_matrices
 from sava_ros.model.runtimes import torch_runtime
 
 
@@ -40,6 +41,7 @@ class VisionLanguageModel(FrozenNetwork):
     def quickened(self, example: Tensor) -> Callable[[Tensor, str], Tensor]:
         network, ids = self.network(example.device), torch.tensor([self._images], device=example.device)
         quick = self.quick(network, ids, self._image_inputs(self._pixels(example, network.dtype), ids))
+        pack_matrices(repeated := [*quick.blocks, *quick.layers])
         read = lru_cache(1)(torch.no_grad()(lambda instruction: quick.read(self._words(instruction))))
 
         def features(frames: Tensor, *instruction: Tensor) -> Tensor:
@@ -47,7 +49,7 @@ class VisionLanguageModel(FrozenNetwork):
             hidden, early = quick(pixels, instruction, self._early(quick.blocks))
             return self._with_grid(self._kept(hidden[None]), early)
 
-        run = torch_runtime(features, [example, *read("")], repeated=[*quick.blocks, *quick.layers])
+        run = torch_runtime(features, [example, *read("")], repeated)
         return lambda frames, instruction: run([frames, *read(instruction)])
 
     def _words(self, instruction: str) -> list[int]:

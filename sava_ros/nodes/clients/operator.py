@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Self
 
 import rclpy
@@ -15,7 +15,7 @@ from rclpy.validate_namespace import validate_namespace
 from sava_ros.errors import ConfigError, RefusedError
 from sava_ros.msg import ContextToken, SimScene, StationStatus
 from sava_ros.nodes.wiring import qos
-from sava_ros.nodes.wiring.environment import ros_environment
+from sava_ros.nodes.wiring.environment import ros_environment, without_shared_memory
 from sava_ros.nodes.wiring.services import PATIENCE_SECONDS, SERVICES, patience_for
 from sava_ros.station.replies import was_accepted
 
@@ -23,13 +23,16 @@ SCENES_KEPT = 2000
 
 
 class Operator:
-    def __init__(self, namespace: str, network: str = "localhost") -> None:
+    def __init__(self, namespace: str, network: str = "localhost", only: Collection[str] = ()) -> None:
+        """One that will make `only` these calls, and handle no images, finds the station sooner."""
         self.namespace = "/" + namespace.strip("/")
         try:
             validate_namespace(self.namespace)
         except InvalidNamespaceException as error:
             raise ConfigError(f"{namespace!r} is not a ROS namespace") from error
         os.environ |= ros_environment(network)
+        if only:
+            os.environ |= without_shared_memory(rclpy.get_rmw_implementation_identifier())
         self._context = rclpy.Context()
         rclpy.init(args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO)
         self.node = rclpy.create_node(
@@ -43,7 +46,7 @@ class Operator:
         self.node.create_subscription(ContextToken, "context_token", lambda m: setattr(self, "token", m), qos.LATCHED)
         self.scenes: deque[SimScene] = deque(maxlen=SCENES_KEPT)
         self.node.create_subscription(SimScene, "sim/scene", lambda m: self.scenes.append(m), qos.STREAM)
-        self._clients = {name: self.node.create_client(kind, name) for name, kind in SERVICES.items()}
+        self._clients = {name: self.node.create_client(SERVICES[name], name) for name in only or SERVICES}
 
     def __enter__(self) -> Self:
         return self

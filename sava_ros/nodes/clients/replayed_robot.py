@@ -1,7 +1,8 @@
-"""Publishes a simulated probe over and over, as a robot with VGA cameras would. It obeys no command."""
+"""Publishes a simulated probe over and over, as a robot with VGA cameras would. It only times its commands."""
 
 import itertools
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from threading import Event, Thread
 from typing import Self
@@ -9,14 +10,16 @@ from typing import Self
 import cv2
 from rclpy.node import Node
 from rclpy.time import Time
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import Header
 
 from sava_ros.control.probe import probe_actions
 from sava_ros.data.joints import SIMULATED
+from sava_ros.nodes.wiring import qos
+from sava_ros.nodes.wiring.inbox import Inbox
 from sava_ros.nodes.wiring.messages import JointPublisher, image_message, publisher
 from sava_ros.robot.timing import CAMERA_HZ, COMMAND_HZ
-from sava_ros.robot.topics import image_topic, state_topic
+from sava_ros.robot.topics import command_topic, image_topic, state_topic
 from sava_ros.sim.simulation import shared_simulation
 
 CAMERA_SIZE = 640, 480
@@ -33,10 +36,11 @@ class ReplayedRobot:
             self._film.append((simulation.read(), images))
         self._cameras = [publisher(node, Image, image_topic(camera)) for camera in robot.cameras]
         self._joints = JointPublisher(node, robot, state_topic)
-        self._threads = [
-            Thread(target=self._repeat, args=job)
-            for job in ((self._publish_images, CAMERA_HZ), (self._publish_joints, COMMAND_HZ))
-        ]
+        self._commands = [Inbox(node, JointState, command_topic(g), qos.EVERYTHING) for g in robot.groups]
+        # By commander and group: when DDS received each command.
+        self.arrivals: dict[tuple[str, int], list[float]] = defaultdict(list)
+        jobs = (self._publish_images, CAMERA_HZ), (self._publish_joints, COMMAND_HZ), (self._note_commands, CAMERA_HZ)
+        self._threads = [Thread(target=self._repeat, args=job) for job in jobs]
 
     def __enter__(self) -> Self:
         for thread in self._threads:
@@ -63,3 +67,8 @@ class ReplayedRobot:
 
     def _publish_joints(self, header: Header, frame: int) -> None:
         self._joints.publish(header, self._film[frame][0])
+
+    def _note_commands(self, *_: object) -> None:
+        for group, inbox in enumerate(self._commands):
+            for message, details in inbox.with_details():
+                self.arrivals[message.header.frame_id, group].append(details["received_timestamp"] / 1e9)

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from sava_ros.model.backbones.quick_vlm.parts import Rotary
 
-SCORES_IN_CACHE = 1 << 18
+SCORES_IN_CACHE = 1 << 20
 
 
 def _attend(queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
