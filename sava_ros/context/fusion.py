@@ -37,11 +37,11 @@ def build_context(model: Model, evidence: list[Evidence]) -> Context:
         if model.card.method == "memory":
             tokens = np.diff(sliding_windows(tokens), axis=0)
         return Context(tokens, None, np.ones(len(tokens)) / max(len(tokens), 1))
-    max_shift = model.card.robot.vector("max_shift")
+    max_shift, correlation = model.card.robot.vector("max_shift"), model.grounded.correlation.cpu().numpy()
     tracker = Tracker(np.tile(max_shift, 2), model.grounded.shared_error.cpu().numpy())
     history = [Estimate(np.zeros(2 * len(max_shift)), np.tile(max_shift, 2) / np.sqrt(3))]
     for trial in evidence:
         tracker.add(trial)
-        history.append(Estimate(*posterior(tracker.mean, tracker.variance, max_shift)))
+        history.append(Estimate(*posterior(tracker.mean, tracker.variance, max_shift, correlation)))
     changes = np.diff([estimate.causes for estimate in history], axis=0)
     return Context(shift_token(model, changes), history[-1], tracker.weights.mean(1))

@@ -13,8 +13,10 @@ FAULTY, SOUND = 0.5, 0.015
 _SIZES = np.array([[SOUND, SOUND], [SOUND, FAULTY], [FAULTY, SOUND], [FAULTY, FAULTY]])
 
 
-def posterior(measured: np.ndarray, variance: np.ndarray, max_shift: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and standard deviation of the causes. All but `max_shift` are [2 * joints]."""
+def posterior(
+    measured: np.ndarray, variance: np.ndarray, max_shift: np.ndarray, correlation: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and standard deviation of the causes, all [2 * joints]. `correlation` is of the offsets' errors."""
     measured, variance = measured.reshape(2, -1), variance.reshape(2, -1)
     prior = (_SIZES[..., None] * max_shift) ** 2  # [fault, cause, joint]
     total = prior + variance
@@ -25,4 +27,9 @@ def posterior(measured: np.ndarray, variance: np.ndarray, max_shift: np.ndarray)
     means = measured * prior / total
     mean = (weights * means).sum(0)
     scatter = (weights * (variance * prior / total + (means - mean) ** 2)).sum(0)
+    # Shrinking each joint by itself would spoil what they say together, such as where the hand is.
+    chance, sizes = weights[_SIZES[:, 1] == FAULTY, 0].sum(0), np.sqrt(variance[1])
+    expected = (SOUND * (FAULTY / SOUND) ** chance * max_shift) ** 2
+    together = expected * np.linalg.solve(np.diag(expected) + correlation * np.outer(sizes, sizes), measured[1])
+    mean[1] = np.where(np.count_nonzero(correlation, 1) > 1, together, mean[1])
     return mean.ravel(), np.sqrt(scatter).ravel()

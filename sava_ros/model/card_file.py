@@ -10,7 +10,7 @@ from sava_ros.errors import ModelError, first_problem
 from sava_ros.model.card import Card
 from sava_ros.robot.description import Robot
 
-FORMAT, VERSIONS = "sava-model", ("1", "2", "3")  # each adds keys to the card, which have defaults
+FORMAT, VERSIONS = "sava-model", ("1", "2", "3", "4")  # each adds keys or weights, which have defaults
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 RUN_MODEL = "model.safetensors"
 

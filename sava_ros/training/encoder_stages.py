@@ -9,10 +9,11 @@ from torch import Tensor
 from sava_ros.context.estimate import INTERVAL_90
 from sava_ros.data.examples import read_example
 from sava_ros.model.devices import mixed_precision, to_tensor
+from sava_ros.model.encoder.correlation import correlation, whitened_error, whitening
 from sava_ros.model.encoder.intervals import Intervals, stack_intervals
 from sava_ros.model.encoder.pose_head import pose_loss
 from sava_ros.model.model import Model
-from sava_ros.robot.shift import draw_training_shifts
+from sava_ros.robot.shift import Shift, draw_training_shifts
 from sava_ros.training.fit import Workplace, fit
 from sava_ros.training.frames import Frames
 from sava_ros.training.recipe import Recipe
@@ -21,6 +22,7 @@ from sava_ros.training.splits import ROLLOUTS_PER_STATION, EncoderData
 
 CUT_SHORT = 0.3
 SERVO_TRIALS = 200
+WHITENED_WEIGHT = 4.0
 DEMONSTRATIONS_WORTH = 60  # rollouts: with that many, half of the samples are real
 ASTRAY_AFTER = (1, 8)  # intervals
 ASTRAY_FROM_CAUSES = (3.0, 0.3)  # an arm that only misreads stays near the task
@@ -41,7 +43,11 @@ def train_pose(model: Model, paths: list[Path], recipe: Recipe, place: Workplace
         with mixed_precision():
             tokens = encoder.backbone(frames[chosen])
         seen, log_spread = encoder.pose(tokens)
-        return pose_loss(seen, log_spread, true[chosen])
+        total = pose_loss(seen, log_spread, true[chosen])
+        if recipe.correlated:
+            errors = (seen - true[chosen]) * model.normalizer.state_scale / model.normalizer.shift_scale
+            total = total + WHITENED_WEIGHT * whitened_error(errors, model.card.robot)
+        return total
 
     fit([encoder.backbone, encoder.pose], loss, recipe.pose, recipe.seed, place)
 
@@ -66,11 +72,21 @@ def _gone_astray(trial: Intervals, causes: np.ndarray, model: Model, rng: np.ran
     return trial._replace(frame_states=trial.frame_states + errors(0.3), commands=trial.commands + jams[:, None])
 
 
+def _sighting_errors(model: Model, examples: Rollouts) -> Tensor:
+    """Of each trial's mean sighting, in units of the largest shift."""
+    seen = torch.stack([model.grounded.misreadings(trial)[0].mean(0) for trial in examples.trials])
+    return seen - to_tensor(Shift.from_causes(examples.causes).reading, model.device) / model.normalizer.shift_scale
+
+
 def train_encoder(model: Model, data: EncoderData, recipe: Recipe, place: Workplace) -> None:
     encoder, real = model.grounded, len(data.rollouts)
     examples = Rollouts(data.rollouts + data.demonstrations, model, place.features)
     biases = to_tensor(np.split(examples.causes[-SERVO_TRIALS:], 2, axis=1)[0], model.device)
     encoder.fit_servos(stack_intervals(examples.trials[-SERVO_TRIALS:]), biases)
+
+    if recipe.correlated:
+        encoder.correlation[:] = correlation(_sighting_errors(model, examples), model.card.robot)
+    apart = torch.block_diag(torch.eye(len(encoder.correlation), device=model.device), whitening(encoder.correlation))
 
     def draw(rng: np.random.Generator) -> tuple[Intervals, np.ndarray]:
         """Where trials are few, each is given a fresh shift, so that none can be learnt by heart."""
@@ -90,7 +106,7 @@ def train_encoder(model: Model, data: EncoderData, recipe: Recipe, place: Workpl
         trials, true = zip(*(draw(rng) for _ in range(count)), strict=True)
         with mixed_precision():
             causes, spread = encoder(stack_intervals(list(trials)))
-        surprise = ((causes - to_tensor(np.stack(true), model.device)) / spread).square()
+        surprise = (((causes - to_tensor(np.stack(true), model.device)) / spread) @ apart).square()
         # Student's t with 4 degrees of freedom, so that a few wild trials do not steer the fit.
         likelihood: Tensor = (spread / encoder.normalizer.cause_scale).log() + 2.5 * (surprise / 2).log1p()
         return likelihood.mean()

@@ -36,6 +36,9 @@ class Recipe(Settings):
     doubt: float = Field(0.0, ge=0, le=1)
     # The flow loss takes absolute errors in place of squares. Insertions need it.
     precise: bool = False
+    # The encoder takes a group's errors together. An arm with a spare joint needs it: its elbow is
+    # seen only roughly, and its hand well.
+    correlated: bool = False
     base: Schedule = Schedule(steps=3000, batch=256)
     adapt: Schedule = Schedule(steps=2500, batch=512, learning_rate=1.5e-3)
     pose: Schedule = Schedule(steps=20000, batch=256)

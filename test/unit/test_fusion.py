@@ -19,7 +19,7 @@ def tracked(values, spread, shared=0.0):
 
 def believed(bias, bias_spread, offset, offset_spread):
     measured, spread = (np.radians(np.repeat(pair, 12)) for pair in ((bias, offset), (bias_spread, offset_spread)))
-    return np.degrees(posterior(measured, spread**2, MAX_SHIFT)[0].reshape(2, -1).mean(1))
+    return np.degrees(posterior(measured, spread**2, MAX_SHIFT, np.eye(len(MAX_SHIFT)))[0].reshape(2, -1).mean(1))
 
 
 def test_a_doubtful_offset_beside_a_clear_bias_is_not_believed_but_a_clear_one_is():
@@ -32,9 +32,9 @@ def test_a_doubtful_offset_beside_a_clear_bias_is_not_believed_but_a_clear_one_i
 def test_the_prior_only_ever_shrinks_and_keeps_signs(seed):
     rng = np.random.default_rng(seed)
     measured, variance = rng.normal(size=24) * 10 ** rng.uniform(-4, 1, 24), 10 ** rng.uniform(-10, 6, 24)
-    mean, spread = posterior(measured, variance, MAX_SHIFT)
+    mean, spread = posterior(measured, variance, MAX_SHIFT, np.eye(len(MAX_SHIFT)))
     assert ((mean / measured >= 0) & (mean / measured <= 1 + 1e-9) & (spread > 0)).all()
-    np.testing.assert_allclose(posterior(-measured, variance, MAX_SHIFT)[0], -mean)
+    np.testing.assert_allclose(posterior(-measured, variance, MAX_SHIFT, np.eye(len(MAX_SHIFT)))[0], -mean)
 
 
 @pytest.mark.parametrize("count", [1, 6, 20])

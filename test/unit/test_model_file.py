@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -34,7 +35,7 @@ def test_saving_and_loading_changes_nothing(model, tmp_path):
 @pytest.mark.parametrize(
     ("metadata", "weights", "cause"),
     [
-        ({"version": "4"}, {}, "format version 4"),
+        ({"version": "5"}, {}, "format version 5"),
         ({"format": "pt"}, {}, "not a sava_ros model"),
         ({"card": "{}"}, {}, "damaged card"),
         ({}, {"base.head.bias": torch.zeros(3)}, "do not fit"),
@@ -88,3 +89,12 @@ def test_a_model_of_version_1_opens_whole(model, tmp_path):
     del card["architecture"]["frame_size"], card["architecture"]["vlm_layers"]
     save_file(load_file(SHIPPED), tmp_path / "old", {"format": "sava-model", "version": "1", "card": json.dumps(card)})
     torch.testing.assert_close(load_model(tmp_path / "old").state_dict(), model.state_dict())
+
+
+def test_a_model_of_version_3_gets_neutral_values_for_the_weights_that_it_lacks(model, tmp_path):
+    is_later = re.compile(r"encoder\.(correlation|lag\.[1-9])").fullmatch
+    old = {name: weight for name, weight in model.state_dict().items() if not is_later(name)}
+    save_file(old, tmp_path / "old", {"format": "sava-model", "version": "3", "card": model.card.model_dump_json()})
+    encoder = load_model(tmp_path / "old").encoder
+    assert torch.equal(encoder.correlation, torch.eye(14))
+    assert [bool(term.any()) for term in encoder.lag] == [True, False, False, False, False, False]
