@@ -18,7 +18,7 @@ def demo(
     shift: ShiftSource = "mixed",
     seed: Seed = PLAIN_FAILURE_SEED,
     model: ModelPath = "",
-    trials: Annotated[int, typer.Option(min=1, max=6, help="Give up after this many.")] = 4,
+    trials: Annotated[int, typer.Option(min=1, max=6, help="Give up after this many.")] = 6,
     out: Annotated[Path, typer.Option(help="The folder for the report and the bags.")] = Path("sava_demo"),
     as_json: Json = False,
 ) -> None:

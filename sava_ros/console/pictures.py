@@ -41,8 +41,8 @@ def trial_video(bag: Path, robot: Robot) -> bytes:
     mapping, file = mapping_of_bag(bag, robot), io.BytesIO()
     tiles, shown, began = dict.fromkeys(robot.cameras, _tile(None)), dict.fromkeys(robot.cameras, -1), None
     with av.open(file, "w", "mp4") as container:
-        stream, written = container.add_stream("libx264", FPS, {"preset": "ultrafast", "threads": "1"}), 0
-        stream.height, stream.width = HEIGHT, WIDTH * len(tiles)
+        quick, written = {"preset": "ultrafast", "threads": "1"}, 0
+        stream = container.add_stream("libx264", FPS, quick, height=HEIGHT, width=WIDTH * len(tiles))
         for camera, moment, message in images_in(bag, robot, mapping):
             began = moment if began is None else began
             if (frame := int((moment - began) * FPS)) > MOST_VIDEO_SECONDS * FPS:

@@ -102,6 +102,11 @@ def test_a_station_whose_devices_are_absent_says_so_and_shuts_down(tmp_path):
     assert node_pids(arguments["namespace"]) == []
 
 
+def test_demo_with_two_dexterous_hands(tmp_path):
+    trials = sava_json("demo", "--task", "ring", "--shift", "bias", "--out", tmp_path)["trials"]
+    assert (trials[0]["success"], trials[-1]["success"]) == (False, True)
+
+
 def test_demo(tmp_path):
     out = tmp_path / "<b>out"
     result = sava_json("demo", "--out", out)

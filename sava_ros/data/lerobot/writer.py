@@ -17,6 +17,7 @@ from sava_ros.errors import DataError
 from sava_ros.robot.description import Robot
 
 CHUNK_FILES = 1000
+LOSSLESS = {"qp": "0", "preset": "ultrafast", "g": "10"}
 DATA_PATH = "data/chunk-{chunk_index:03d}/file-{file_index:03d}.parquet"
 VIDEO_PATH = "videos/{video_key}/chunk-{chunk_index:03d}/file-{file_index:03d}.mp4"
 COUNTERS = ("frame_index", "episode_index", "index", "task_index")
@@ -114,14 +115,8 @@ class DataSetWriter:
                     video = stack.enter_context(
                         av.open(str(self._file(VIDEO_PATH.format(video_key=key, **place))), "w")
                     )
-                    stream: Any = video.add_stream(
-                        "libx264rgb", ACTION_HZ, {"qp": "0", "preset": "ultrafast", "g": "10"}
-                    )
-                    (stream.height, stream.width, _), stream.pix_fmt, videos[key] = (
-                        pixels.shape,
-                        "rgb24",
-                        (video, stream),
-                    )
+                    shape = {"height": pixels.shape[0], "width": pixels.shape[1], "pix_fmt": "rgb24"}
+                    videos[key] = video, video.add_stream("libx264rgb", ACTION_HZ, dict(LOSSLESS), **shape)
                     self._moments[key].add(pixels[::4, ::4].reshape(-1, 3, 1, 1) / 255)
                 video, stream = videos[key]
                 video.mux(stream.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), "rgb24")))

@@ -30,8 +30,8 @@ def write_video(path: Path, task: str, trials: list[WatchedTrial]) -> np.ndarray
         ending = _captioned(last, f"Trial {number} {trial.verdict}", SUCCEEDED if trial.success else FAILED)
         clips.append([*(_captioned(frame, f"Trial {number}: {context}", RUNNING) for frame in frames), ending])
     with av.open(path.absolute(), "w") as container:
-        stream = container.add_stream("libx264", FPS, {"preset": "veryfast", "crf": "22"})
-        stream.height, stream.width = clips[0][0].shape[0], clips[0][0].shape[1] * len(clips)
+        (height, width, _), options = clips[0][0].shape, {"preset": "veryfast", "crf": "22"}
+        stream = container.add_stream("libx264", FPS, options, height=height, width=width * len(clips))
         for index in range(max(map(len, clips)) + round(LINGER_SECONDS * FPS)):
             picture = np.hstack([clip[min(index, len(clip) - 1)] for clip in clips])
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))

@@ -3,6 +3,7 @@ demonstrations: 2000
 rollouts: 2000
 precise: true
 doubt: 0.02
+correlated: true
 base: {steps: 2000, batch: 256}
 adapt: {steps: 2000, batch: 512, learning_rate: 0.0015}
 pose: {steps: 6000, batch: 256}
