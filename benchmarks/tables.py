@@ -48,7 +48,10 @@ class Study:
         if method == "grounded" and not self.options.recipe:
             return find_model(None, self.task)
         recipe = load_recipe(self.options.recipe, task=self.task, method=method, ablation=ablation)
-        return Run(self.options.runs / self.task, recipe).train()
+        run = Run(self.options.runs / self.task, recipe)
+        if not self.options.recipe:
+            run.adopt_base(find_model(None, self.task))
+        return run.train()
 
     def _episodes(self, shift, protocol):
         robot = read_card(protocol.model).robot

@@ -78,6 +78,16 @@ class Run:
         cluster.wait_for_all()
         return self._own / RUN_MODEL
 
+    def adopt_base(self, finished: Path) -> None:
+        """Take that model's base policy in place of training one, so that methods are compared on the same one."""
+
+        def take(_: Workplace) -> Model:
+            model = load_model(finished)
+            model.card = model.card.model_copy(update={"held_out": {}})
+            return model
+
+        self._stage(self._shared / "base", BASE_SETTINGS, take)
+
     def _base(self) -> Path:
         def train(place: Workplace) -> Model:
             demonstrations, source = self._load_demonstrations(), self._source
