@@ -9,7 +9,7 @@ from sava_ros.data.joints import SIMULATED
 from sava_ros.drivers.contract import require_passed
 from sava_ros.drivers.emulators.piper import EmulatedPiper
 from sava_ros.drivers.emulators.servos import Motors
-from sava_ros.errors import ConfigError
+from sava_ros.errors import ConfigError, DeviceError
 from sava_ros.nodes.parts.guard_link import GuardLink
 from sava_ros.nodes.parts.physics_motors import PhysicsMotors
 from sava_ros.nodes.wiring.messages import JointPublisher
@@ -28,7 +28,7 @@ class DriverNode(StationNode):
     def __init__(self) -> None:
         # DDS's threads hold locks that the loop needs.
         self._scheduling = ask_for_real_time(DRIVER_PRIORITY, is_inherited=True)
-        super().__init__("driver")
+        super().__init__("driver", is_paced=True)
         settings = self.station_settings("emulate", driver="hardware")
         robot = load_robot(settings.robot)
         validate_station(settings, robot)
@@ -44,9 +44,13 @@ class DriverNode(StationNode):
             )
         self._source = SIMULATED if motors else ""
         self._device = make_device(settings, part, motors)
-        self._checks = self._device.connect()
-        self.get_logger().info("; ".join(f"{check.name}: {check.message}" for check in self._checks))
-        require_passed(self._checks)
+        try:
+            self._checks = self._device.connect()
+            self.get_logger().info("; ".join(f"{check.name}: {check.message}" for check in self._checks))
+            require_passed(self._checks)
+        except DeviceError:
+            self._close()
+            raise
 
         self._guard = Guard(part, self._device, settings.workspace)
         self._link = GuardLink(self, part, self._guard, list(peers), start_pose(settings, part))
@@ -61,6 +65,9 @@ class DriverNode(StationNode):
         while self._guard.moving:
             time.sleep(TICK)
             self._guard.tick(time.monotonic())
+        self._close()
+
+    def _close(self) -> None:
         self._device.close()
         if isinstance(self._device, EmulatedPiper):
             self._device.firmware.close()

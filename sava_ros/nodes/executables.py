@@ -21,7 +21,6 @@ def run(name: str) -> int:
     sys.setswitchinterval(0.0005)
 
     import rclpy
-    from rclpy.executors import SingleThreadedExecutor
     from rclpy.signals import SignalHandlerOptions
 
     from sava_ros.nodes.wiring.environment import RANGE, without_shared_memory
@@ -37,10 +36,7 @@ def run(name: str) -> int:
     try:
         node = getattr(importlib.import_module(f"sava_ros.nodes.{name}"), f"{name.title()}Node")()
         gc.freeze()  # a full collection over all that was imported would stall the node
-        executor = SingleThreadedExecutor()
-        executor.add_node(node)
-        while not stopping.is_set():
-            executor.spin_once(timeout_sec=0.1)
+        node.spin()
         node.finish()
         node.destroy_node()
     except (SavaError, OSError) as error:

@@ -35,7 +35,7 @@ from sava_ros.safety.commander import trial_prefix
 
 class PolicyNode(StationNode):
     def __init__(self) -> None:
-        super().__init__("policy")
+        super().__init__("policy", is_paced=True)
         torch.set_num_threads(1)
         cv2.setNumThreads(1)
         robot = self._robot = load_robot(self.argument("robot"))
@@ -63,10 +63,10 @@ class PolicyNode(StationNode):
             camera: Inbox(self, IMAGE_TYPES[images], image_topic(camera, images), qos.NEWEST)
             for camera in robot.cameras
         }
-        self.create_subscription(ContextToken, "context_token", self._on_token, qos.LATCHED)
-        self.create_subscription(TrialEvent, "trial_event", self._on_event, qos.EVENTS)
-        self.create_subscription(StationStatus, "status", self._on_status, qos.LATCHED)
-        self.every(TICK, self._tick)
+        self._tokens = Inbox(self, ContextToken, "context_token", qos.LATCHED)
+        self._events = Inbox(self, TrialEvent, "trial_event", qos.EVENTS)
+        self._recorder = Inbox(self, StationStatus, "status", qos.LATCHED, raw=True)
+        self.every(TICK, self._listen_and_tick)
         self.every(HEARTBEAT_SECONDS, self._report)
         self.publish_diagnostics(self._diagnose)
         # For the loop alone: inference could starve the rest of the station.
@@ -77,13 +77,19 @@ class PolicyNode(StationNode):
         self._tick()
         self._report()
 
+    def _listen_and_tick(self) -> None:
+        for _ in self._recorder:
+            self._recorder_heard_at = time.monotonic()
+        for token in self._tokens:
+            self._on_token(token)
+        for event in self._events:
+            self._on_event(event)
+        self._tick()
+
     def _on_token(self, message: ContextToken) -> None:
         self._token = message
         if self._pilot.held_because and isinstance(self._brain, ExternalPolicy):
             self._brain.take_up(message)
-
-    def _on_status(self, _: StationStatus) -> None:
-        self._recorder_heard_at = time.monotonic()
 
     def _on_event(self, event: TrialEvent) -> None:
         if event.kind != TrialEvent.STARTED:

@@ -3,11 +3,13 @@
 import struct
 import time
 from collections import deque
+from queue import Queue
 from threading import Event, Thread
 from uuid import uuid4
 
 import can
 import numpy as np
+from can.interfaces.virtual import VirtualBus
 
 from sava_ros.drivers.emulators.servos import Motors
 from sava_ros.drivers.piper.arm import TOP_SPEED, UNITS, Piper
@@ -40,7 +42,7 @@ class PiperFirmware:
         self._enables_ignored = 0
         self._setpoints: np.ndarray | None = None
         self._reading: np.ndarray | None = None
-        self._bus = can.Bus(channel=self.channel, interface="virtual")
+        self._bus = VirtualBus(self.channel)
         self._closing = Event()
         self._thread = Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -64,7 +66,7 @@ class PiperFirmware:
             if self._reading is not None:
                 self._report(self._reading, cycle % CYCLES_PER_MOTOR_FRAME == 0)
             # The SDK never reads its sending socket, and a virtual one has no bound.
-            for queue in list(self._bus.channel):  # type: ignore[attr-defined]
+            for queue in self._listeners():
                 if len(queue.queue) > SOCKET_FRAMES:
                     with queue.mutex:
                         queue.queue.clear()
@@ -138,8 +140,14 @@ class PiperFirmware:
                 self._emit(0x261 + motor, ">HhbBH", 240, 35, 30, flags, 0)
 
     def _emit(self, kind: int, layout: str, *values: object) -> None:
-        if kind not in self.muted:
-            self._bus.send(can.Message(arbitration_id=kind, data=struct.pack(layout, *values), is_extended_id=False))
+        if kind in self.muted:
+            return
+        frame = can.Message(time.time(), kind, is_extended_id=False, data=struct.pack(layout, *values))
+        for queue in self._listeners():  # `send` would make a deep copy for each
+            queue.put(frame)
+
+    def _listeners(self) -> list[Queue[can.Message]]:
+        return [queue for queue in self._bus.channel if queue is not self._bus.queue]
 
 
 class EmulatedPiper(Piper):

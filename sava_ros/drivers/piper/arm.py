@@ -23,6 +23,7 @@ FEEDBACK_SECONDS, ENABLE_SECONDS, MOTOR_FRAME_SECONDS = 1.5, 3.0, 0.25
 # Enabling on the reading moves a biased joint by its bias, so that is done slowly.
 SETTLING_PERCENT, SETTLING_SECONDS = 10, 0.5
 LAST_QUARTER_TORQUE_FIRMWARE = (1, 8, 2)
+SHOULDER_TORQUE, WRIST_TORQUE = 1.18125, 0.95844  # N m for each ampere, from piper_sdk
 
 
 class Piper(Device):
@@ -40,7 +41,8 @@ class Piper(Device):
         ranges, limits = checks.check_limits(link)
         stroke, gripper = checks.check_gripper(link)
         self._lower, self._upper = np.vstack([ranges, (0, stroke)]).T
-        self._torque_scale = np.repeat([4 if version <= LAST_QUARTER_TORQUE_FIRMWARE else 1, 1], 3) / 1000
+        quarters = 4 if version <= LAST_QUARTER_TORQUE_FIRMWARE else 1
+        self._torque_scale = np.repeat([quarters * SHOULDER_TORQUE, WRIST_TORQUE], 3) / 1000
         return [Check("link", True, link.channel), firmware, limits, gripper, checks.check_rate(link)]
 
     def read(self) -> Feedback:
@@ -48,12 +50,11 @@ class Piper(Device):
         if silence := self._silence():
             return Feedback(fault=silence)
         joints, gripper = sdk.GetArmJointMsgs().joint_state, sdk.GetArmGripperMsgs().gripper_state
-        speeds = sdk.GetArmHighSpdInfoMsgs()
-        motors = [getattr(speeds, f"motor_{number}") for number in range(1, 7)]
+        speeds, currents = zip(*self._link.speeds_and_currents.values(), strict=True)
         return Feedback(
             np.array([*(getattr(joints, f"joint_{number}") for number in range(1, 7)), gripper.grippers_angle]) / UNITS,
-            np.array([*(motor.motor_speed / 1000 for motor in motors), np.nan]),
-            np.append([motor.effort for motor in motors] * self._torque_scale, gripper.grippers_effort / 1000),
+            np.array([*speeds, np.nan]) / 1000,
+            np.append(currents * self._torque_scale, gripper.grippers_effort / 1000),
             is_new,
             powered=not self._unpowered(),
             fault=describe_fault(self._link.status, self._motor_flags(), gripper.status_code),

@@ -4,6 +4,7 @@ Its receive thread keeps dead values for ever and changes them under a reader, s
 """
 
 import logging
+import struct
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from sava_ros.errors import DeviceError
 STATUS, GRIPPER, LIMITS, GRIPPER_SETTINGS, FIRMWARE = 0x2A1, 0x2A8, 0x473, 0x47E, 0x4AF
 JOINTS, SPEEDS, MOTORS = (0x2A5, 0x2A6, 0x2A7), tuple(range(0x251, 0x257)), tuple(range(0x261, 0x267))
 LEADER_JOINTS = (0x2B5, 0x2C5)
-DECODED = {GRIPPER, LIMITS, GRIPPER_SETTINGS, *SPEEDS, *MOTORS}
+DECODED = {GRIPPER, LIMITS, GRIPPER_SETTINGS, *MOTORS}
 
 
 class _Complaints(logging.Handler):
@@ -59,6 +60,8 @@ class PiperLink:
         self.cycle_at = float("-inf")
         # Both are kept raw: the SDK rejects newer firmware's modes, and cuts its version short.
         self.status, self.firmware = bytes(8), b""
+        # Each motor's, in mrad/s and mA. Through the SDK they took a third of a driver's time.
+        self.speeds_and_currents = dict.fromkeys(SPEEDS, (0, 0))
         self._cycle: dict[int, can.Message] = {}
 
     def receive(self) -> bool:
@@ -70,6 +73,8 @@ class PiperLink:
             self.counts[kind] += 1
             if kind in DECODED:
                 newest[kind] = frame
+            elif kind in SPEEDS:
+                self.speeds_and_currents[kind] = struct.unpack_from(">hh", frame.data)
             elif kind == STATUS:
                 self.status = bytes(frame.data)
             elif kind == FIRMWARE:

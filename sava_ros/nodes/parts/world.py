@@ -25,7 +25,7 @@ MAX_CATCH_UP_TICKS = 20
 
 class WorldNode(StationNode):
     def __init__(self, name: str) -> None:
-        super().__init__(name)
+        super().__init__(name, is_paced=True)
         cv2.setNumThreads(1)
         settings = self.settings = self.station_settings()
         robot, simulation = self.robot, self.simulation = load_robot(settings.robot), Simulation(settings.task)

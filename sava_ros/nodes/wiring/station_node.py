@@ -1,6 +1,7 @@
 """What the station's nodes have in common."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from pydantic import ValidationError
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import InvalidParameterTypeException
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import QoSProfile
@@ -20,21 +22,36 @@ from sava_ros.claims import claim_folder, claim_node
 from sava_ros.control.world_clock import WorldClock
 from sava_ros.errors import ConfigError, first_problem
 from sava_ros.nodes.wiring import messages, qos
+from sava_ros.nodes.wiring.pacer import Pacer
 from sava_ros.station.settings import Arguments, StationSettings, read_arguments
 
 T = TypeVar("T", str, int, float, bool)
 HEARTBEAT_SECONDS = 0.05
 HEARTBEAT_TIMEOUT = 0.5
+SERVICE_SECONDS = 0.025
 
 
 class StationNode(Node):
     stopping: Event  # set by a signal
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_paced: bool = False) -> None:
+        """A paced node keeps its own time and seldom turns to the executor, so all its topics must be inboxes."""
         super().__init__(name, namespace="sava")
         self._claim = claim_node(self.get_namespace(), self.get_name())
         self._steady = Clock(clock_type=ClockType.STEADY_TIME)
         self.uses_sim_time: bool = self.get_parameter("use_sim_time").value
+        # /clock comes through the executor, and cannot wait.
+        self._pacer = Pacer() if is_paced and not self.uses_sim_time else None
+
+    def spin(self) -> None:
+        """Until a signal comes."""
+        executor = SingleThreadedExecutor()
+        executor.add_node(self)
+        if self._pacer:
+            self._pacer.every(SERVICE_SECONDS, partial(executor.spin_once, 0))
+        turn = self._pacer.run_next if self._pacer else partial(executor.spin_once, 0.1)
+        while not self.stopping.is_set():
+            turn()
 
     def setting(self, name: str, default: T, description: str) -> T:
         descriptor = ParameterDescriptor(description=description, read_only=True)
@@ -68,7 +85,10 @@ class StationNode(Node):
 
     def every(self, seconds: float, callback: Callable[[], None]) -> None:
         """By the monotonic clock, so that watchdogs run while /clock is paused."""
-        self.create_timer(seconds, callback, clock=self._steady)
+        if self._pacer:
+            self._pacer.every(seconds, callback)
+        else:
+            self.create_timer(seconds, callback, clock=self._steady)
 
     def publisher(self, kind: type, topic: str, profile: QoSProfile) -> Publisher:
         return messages.publisher(self, kind, topic, profile)
