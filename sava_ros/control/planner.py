@@ -9,7 +9,7 @@ import numpy as np
 
 from sava_ros.control.controller import ChunkRequest, Controller
 from sava_ros.control.inputs import Inputs
-from sava_ros.data.images import blank_image, decode_image, shrink_views
+from sava_ros.data.images import blank_image, decode_image
 from sava_ros.model.policy import Policy
 from sava_ros.robot.description import Robot
 from sava_ros.robot.timing import TICK, stamp_of
@@ -20,7 +20,8 @@ MOST_LATENCY_TO_WAIT = 0.1
 
 def infer(policy: Policy, images: list[Any], reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
     """From image messages to a chunk."""
-    return policy.plan(shrink_views(map(decode_image, images), policy.architecture.image_size), reading, committed)
+    views = np.stack([decode_image(image, policy.architecture.image_size) for image in images])
+    return policy.plan(views, reading, committed)
 
 
 class Planner:

@@ -43,18 +43,30 @@ def check_image(message: Any) -> None:
         raise DataError(f"a {message.encoding} image cannot be {width} pixels wide")
 
 
-def decode_image(message: Any) -> np.ndarray:
-    """[height, width, 3] in RGB, from an `Image`, whose rows may be padded, or a `CompressedImage`."""
+def decode_image(message: Any, size: int = 0) -> np.ndarray:
+    """[height, width, 3] in RGB, from an `Image`, whose rows may be padded, or a `CompressedImage`.
+
+    With a `size` it is shrunk as `shrink_views` would, and sooner.
+    """
+    pixels, conversion = _unpack(message)
+    if size and pixels.shape[2] != 2:  # two pixels share their colour there
+        pixels, size = _shrink(pixels, size), 0
+    if conversion is not None:
+        pixels = cv2.cvtColor(pixels, conversion)
+    return _shrink(pixels, size) if size else pixels
+
+
+def _unpack(message: Any) -> tuple[np.ndarray, int | None]:
+    """The pixels as they came, and what makes them RGB."""
     check_image(message)
     data = np.frombuffer(message.data, np.uint8)
     if hasattr(message, "format"):
         if (pixels := cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)) is None:
             raise DataError("a compressed image is damaged")
         # image_transport names the order in which it handed the channels to OpenCV.
-        return pixels if message.format.endswith("compressed rgb8") else cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB)
+        return pixels, None if message.format.endswith("compressed rgb8") else cv2.COLOR_BGR2RGB
     (channels, conversion), height, width = _LAYOUTS[message.encoding], message.height, message.width
-    pixels = data.reshape(height, message.step)[:, : width * channels].reshape(height, width, channels)
-    return pixels if conversion is None else cv2.cvtColor(pixels, conversion)
+    return data.reshape(height, message.step)[:, : width * channels].reshape(height, width, channels), conversion
 
 
 def compress_image(pixels: np.ndarray, quality: int = 95) -> np.ndarray:
@@ -69,11 +81,12 @@ def as_recorded(pixels: np.ndarray) -> np.ndarray:
 
 
 def shrink_views(views: Iterable[np.ndarray], size: int) -> np.ndarray:
-    """[views, size, size, 3]. Training, bags and live frames all pass through here."""
+    """[views, size, size, 3]"""
     return np.stack([_shrink(view, size) for view in views])
 
 
 def _shrink(view: np.ndarray, size: int) -> np.ndarray:
+    """Training, bags and live frames all pass through here."""
     # Exact halving has a path in OpenCV that is ten times as fast.
     while min(height := len(view), width := view.shape[1]) >= 4 * size and not (height % 2 or width % 2):
         view = cv2.resize(view, (width // 2, height // 2), interpolation=cv2.INTER_AREA)

@@ -1,13 +1,10 @@
 """Where tensors live, and in what precision they are multiplied."""
 
-import ctypes
 import os
 
 import numpy as np
 import torch
 from torch import Tensor
-
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 
 def best_device() -> torch.device:
@@ -27,12 +24,6 @@ def has_bfloat16(device: torch.device) -> bool:
 def mixed_precision() -> torch.autocast:
     device = best_device()
     return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device))
-
-
-def keep_freed_memory() -> None:
-    """glibc would hand large activations back to the kernel each time, which costs a quarter of a step or a chunk."""
-    for option in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
-        ctypes.CDLL(None).mallopt(option, 1 << 30)
 
 
 def to_tensor(array: np.ndarray, device: torch.device) -> Tensor:

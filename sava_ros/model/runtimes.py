@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 import torch
 from torch import Tensor, nn
 
-from sava_ros.model.devices import has_bfloat16, keep_freed_memory
+from sava_ros.heap import keep_freed_memory
+from sava_ros.model.devices import has_bfloat16
 from sava_ros.model.packing import pack_matrices
 
 Runtime = Callable[[Sequence[Tensor]], Tensor]

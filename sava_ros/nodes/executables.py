@@ -8,6 +8,7 @@ import sys
 from threading import Event
 
 from sava_ros.errors import USER_ERROR_STATUS, SavaError
+from sava_ros.heap import FOR_FRAMES, keep_freed_memory
 
 # What no arm is waiting for gives way to what one is.
 NICENESS = {"recorder": 5, "encoder": 5, "console": 10}
@@ -19,6 +20,7 @@ def run(name: str) -> int:
         signal.signal(number, lambda *_: stopping.set())
     # Workers give up the interpreter at every tensor operation, and should get it back soon.
     sys.setswitchinterval(0.0005)
+    keep_freed_memory(FOR_FRAMES)
 
     import rclpy
     from rclpy.signals import SignalHandlerOptions

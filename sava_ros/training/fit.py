@@ -15,7 +15,8 @@ from torch.utils.tensorboard import SummaryWriter
 from sava_ros import cluster
 from sava_ros.errors import ConfigError
 from sava_ros.files import write_atomically
-from sava_ros.model.devices import best_device, keep_freed_memory
+from sava_ros.heap import keep_freed_memory
+from sava_ros.model.devices import best_device
 from sava_ros.progress import progress
 from sava_ros.training.recipe import Schedule
 

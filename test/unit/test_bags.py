@@ -100,6 +100,15 @@ def test_a_full_disk_is_a_clear_error(tmp_path, robot, monkeypatch):
         record(tmp_path / "bag", robot)
 
 
+@pytest.mark.parametrize(("encoding", "channels"), [("rgb8", 3), ("bgr8", 3), ("bgra8", 4), ("mono8", 1), ("yuyv", 2)])
+@pytest.mark.parametrize(("width", "height"), [(640, 480), (322, 241), (40, 30)])
+def test_a_live_view_is_what_training_would_make_of_it(encoding, channels, width, height):
+    step = width * channels + 8
+    data = np.random.default_rng(0).bytes(step * height)
+    message = SimpleNamespace(encoding=encoding, height=height, width=width, step=step, data=data)
+    np.testing.assert_array_equal(decode_image(message, 64), shrink_views([decode_image(message)], 64)[0])
+
+
 def test_padded_rows_are_trimmed_and_short_images_refused():
     rows = np.pad(PICTURE.reshape(48, -1), ((0, 0), (0, 16)))
     message = SimpleNamespace(encoding="rgb8", height=48, width=80, step=256, data=rows.tobytes())

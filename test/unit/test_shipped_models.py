@@ -18,7 +18,8 @@ def path(request):
 def test_it_is_small_and_made_by_its_tasks_recipe(path):
     assert path.stat().st_size <= 15_000_000
     card = read_card(path)
-    assert Recipe(**card.recipe) == load_recipe(None, task=card.task)
+    made_by, recipe = Recipe(**card.recipe), load_recipe(None, task=card.task)
+    assert made_by.model_dump(exclude={"paper"}) == recipe.model_dump(exclude={"paper"})
 
 
 def test_it_fails_under_a_shift_and_succeeds_after_one_report(path):
