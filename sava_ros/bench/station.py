@@ -71,13 +71,14 @@ def time_station(path: Path, trials: int) -> list[Timing]:
             bags, waits = zip(
                 *(_failed_trial(operator) for _ in progress(range(trials), "trials", trials)), strict=True
             )
-            arrivals = [list(own) for own in replayed.arrivals.copy().values()]
+            sent, received = zip(*(np.transpose(own[:]) for own in replayed.commands.copy().values()), strict=True)
             usual, worst, _ = operator.figure("policy", "frame to chunk, p50 and p99").split()
             status = time_command("ctl_status", "ctl", "status", "--namespace", operator.namespace)
         afterwards = {"encode_afterwards": lambda: encode_trial(model, read_trial(bags[0], robot, size, MAX_INTERVALS))}
         return [
             Timing("frame_to_chunk", float(usual), float(worst)),
-            _jitter("command_jitter", arrivals),
+            _jitter("sent_command_jitter", sent),
+            _jitter("command_jitter", received),
             _as_recorded(list(bags)),
             Timing.of("report_to_token", waits),
             *race(afterwards, 0),

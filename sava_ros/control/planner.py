@@ -15,7 +15,7 @@ from sava_ros.robot.description import Robot
 from sava_ros.robot.timing import TICK, stamp_of
 
 LATENCIES_KEPT = 1000
-MOST_LATENCY_TO_WAIT = 0.1
+MOST_LATENCY_TO_WAIT, QUICK_SECONDS = 0.1, 0.02
 
 
 def infer(policy: Policy, images: list[Any], reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
@@ -28,17 +28,19 @@ class Planner:
     def __init__(self, robot: Robot, policy: Policy, inputs: Inputs) -> None:
         self.robot, self.policy, self.inputs = robot, policy, inputs
         self.frame_to_chunk: deque[float] = deque(maxlen=LATENCIES_KEPT)  # seconds, from the newest stamp
-        self._worker = ThreadPoolExecutor(1)
+        self.worker = ThreadPoolExecutor(1)
         blank, pose = [blank_image(8, 8)] * len(robot.cameras), np.zeros(len(robot.joints))
         for prefix in (0, policy.architecture.max_prefix):  # the first call is slow, so spend it now
-            self._worker.submit(infer, policy, blank, pose, np.zeros((prefix, len(pose)))).result()
+            began = time.process_time()
+            self.worker.submit(infer, policy, blank, pose, np.zeros((prefix, len(pose)))).result()
+        self.is_quick = time.process_time() - began < QUICK_SECONDS
 
     def take_up(self, token: np.ndarray) -> None:
-        self._worker.submit(self.policy.set_token, token)
+        self.worker.submit(self.policy.set_token, token)
 
     def plan(self, committed: np.ndarray) -> Future[np.ndarray]:
         seen = list(self.inputs.images.values()), self.inputs.reading.copy()
-        return self._worker.submit(self._timed, *seen, committed)
+        return self.worker.submit(self._timed, *seen, committed)
 
     def _timed(self, images: list[Any], reading: np.ndarray, committed: np.ndarray) -> np.ndarray:
         chunk = infer(self.policy, images, reading, committed)

@@ -25,7 +25,7 @@ from sava_ros.nodes.parts.external_policy import ExternalPolicy
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.inbox import Inbox
 from sava_ros.nodes.wiring.messages import IMAGE_TYPES, JointPublisher
-from sava_ros.nodes.wiring.scheduling import POLICY_PRIORITY, ask_for_real_time
+from sava_ros.nodes.wiring.scheduling import INFERENCE_PRIORITY, POLICY_PRIORITY, ask_for_real_time
 from sava_ros.nodes.wiring.station_node import HEARTBEAT_SECONDS, HEARTBEAT_TIMEOUT, StationNode
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.timing import STALE_SECONDS, TICK, stamp_of
@@ -67,9 +67,11 @@ class PolicyNode(StationNode):
         self._events = Inbox(self, TrialEvent, "trial_event", qos.EVENTS)
         self._recorder = Inbox(self, StationStatus, "status", qos.LATCHED, raw=True)
         self.every(TICK, self._listen_and_tick)
+        self.every(TICK / 2, self._look)  # taking frames is slow, so no command waits for it
         self.every(HEARTBEAT_SECONDS, self._report)
         self.publish_diagnostics(self._diagnose)
-        # For the loop alone: inference could starve the rest of the station.
+        if isinstance(self._brain, Planner) and self._brain.is_quick:  # a slow one could starve the station
+            self._brain.worker.submit(ask_for_real_time, INFERENCE_PRIORITY, is_inherited=False)
         self._scheduling = ask_for_real_time(POLICY_PRIORITY, is_inherited=False)
 
     def finish(self) -> None:
@@ -96,6 +98,7 @@ class PolicyNode(StationNode):
             self._pilot.hold(event.reason or event.kind)
             return
         self._tick()  # or the inputs could be as old as a stall
+        self._look()
         self._trial_id, self._commander = event.trial_id, trial_prefix(event.trial_id) + uuid4().hex[:8]
         self._fault = ""
         if event.reason == TELEOPERATED:
@@ -169,7 +172,9 @@ class PolicyNode(StationNode):
             self._fault = self._pilot.held_because
             self.get_logger().warning(f"holding: {self._fault}")
             self._report()
-        # Taking frames is the slow part of a tick, so the command does not wait for it.
+
+    def _look(self) -> None:
+        now = self._world.advance(time.monotonic())
         for camera, inbox in self._images.items():
             for message in inbox:
                 self._inputs.take_image(camera, message, now)
@@ -186,6 +191,7 @@ class PolicyNode(StationNode):
         figures = {topic: watch.describe(self._world.now) for topic, watch in self._inputs.watches.items()}
         figures["scheduling"] = self._scheduling
         if isinstance(self._brain, Planner) and self._brain.frame_to_chunk and not self.uses_sim_time:
-            usual, worst = 1000 * np.percentile(list(self._brain.frame_to_chunk), [50, 99])
+            taken = sorted(self._brain.frame_to_chunk)  # numpy's first percentile would cost two ticks
+            usual, worst = (1000 * taken[round(share * (len(taken) - 1))] for share in (0.5, 0.99))
             figures["frame to chunk, p50 and p99"] = f"{usual:.1f} {worst:.1f} ms"
         return self._fault or self._problem(), figures | {"chunk latency": f"{self._pilot.latency * 1000:.1f} ms"}

@@ -4,6 +4,7 @@ import itertools
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from pathlib import Path
 from threading import Event, Thread
 from typing import Self
 
@@ -18,6 +19,7 @@ from sava_ros.data.joints import SIMULATED
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.inbox import Inbox
 from sava_ros.nodes.wiring.messages import JointPublisher, image_message, publisher
+from sava_ros.nodes.wiring.scheduling import DRIVER_PRIORITY, ask_for_real_time
 from sava_ros.robot.timing import CAMERA_HZ, COMMAND_HZ
 from sava_ros.robot.topics import command_topic, image_topic, state_topic
 from sava_ros.sim.simulation import shared_simulation
@@ -37,12 +39,15 @@ class ReplayedRobot:
         self._cameras = [publisher(node, Image, image_topic(camera)) for camera in robot.cameras]
         self._joints = JointPublisher(node, robot, state_topic)
         self._commands = [Inbox(node, JointState, command_topic(g), qos.EVERYTHING) for g in robot.groups]
-        # By commander and group: when DDS received each command.
-        self.arrivals: dict[tuple[str, int], list[float]] = defaultdict(list)
+        # By commander and group: when DDS sent each command, and when it received it.
+        self.commands: dict[tuple[str, int], list[list[float]]] = defaultdict(list)
         jobs = (self._publish_images, CAMERA_HZ), (self._publish_joints, COMMAND_HZ), (self._note_commands, CAMERA_HZ)
         self._threads = [Thread(target=self._repeat, args=job) for job in jobs]
 
     def __enter__(self) -> Self:
+        for task in Path("/proc/self/task").iterdir():
+            if (task / "comm").read_text().startswith("dds."):  # so that it receives as promptly as a driver
+                ask_for_real_time(DRIVER_PRIORITY, is_inherited=False, thread=int(task.name))
         for thread in self._threads:
             thread.start()
         return self
@@ -71,4 +76,5 @@ class ReplayedRobot:
     def _note_commands(self, *_: object) -> None:
         for group, inbox in enumerate(self._commands):
             for message, details in inbox.with_details():
-                self.arrivals[message.header.frame_id, group].append(details["received_timestamp"] / 1e9)
+                moments = [details[f"{end}_timestamp"] / 1e9 for end in ("source", "received")]
+                self.commands[message.header.frame_id, group].append(moments)
