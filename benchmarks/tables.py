@@ -56,7 +56,7 @@ class Study:
     def _episodes(self, shift, protocol):
         robot = read_card(protocol.model).robot
         shifts = episode_shifts(shift, robot, protocol.seed, self.options.episodes, protocol.degrees)
-        outcomes = run_episodes(protocol, shifts, self.options.runs / "trials")
+        (outcomes,) = run_episodes([(protocol, shifts)], self.options.runs / "trials")
         if protocol.trials:  # the paper's measure takes the steady trial's place
             return [replace(outcome, steady=outcome.first_success is not None) for outcome in outcomes]
         return outcomes

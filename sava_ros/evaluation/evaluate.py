@@ -15,10 +15,18 @@ from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import Shift, episode_shifts
 from sava_ros.sim.simulation import find_task
 
+UNSHIFTED = ("base", "no-token")
 
-def run_episodes(protocol: Protocol, shifts: list[Shift], out: Path | None) -> list[Outcome]:
-    """With `out`, each finished trial is kept there."""
-    return in_parallel(partial(run_episode, protocol, kept_in=out), list(enumerate(shifts)), protocol.method)
+
+def _run(out: Path | None, job: tuple[Protocol, tuple[int, Shift]]) -> Outcome:
+    return run_episode(*job, out)
+
+
+def run_episodes(studies: list[tuple[Protocol, list[Shift]]], out: Path | None) -> list[list[Outcome]]:
+    """All on the same workers, which take seconds to start. With `out`, each finished trial is kept there."""
+    jobs = [(protocol, episode) for protocol, shifts in studies for episode in enumerate(shifts)]
+    outcomes = iter(in_parallel(partial(_run, out), jobs, "episodes"))
+    return [[next(outcomes) for _ in shifts] for _, shifts in studies]
 
 
 def _runnable(trained: str) -> list[str]:
@@ -36,17 +44,17 @@ def evaluate(protocol: Protocol, shift: str, episodes: int | None, controls: boo
         raise ModelError(f"{protocol.method} cannot run on a {card.method} model; train one that fits and pass --model")
     shifts = episode_shifts(shift, robot, protocol.seed, episodes, protocol.degrees)
     methods = _runnable(card.method) if controls else [protocol.method]
-    outcomes = {method: run_episodes(replace(protocol, method=method), shifts, out) for method in methods}
+    calibrated = [Shift.zero(robot)] * len(shifts)
+    studies = [(replace(protocol, method=method), shifts) for method in methods]
+    studies += [(replace(protocol, method=method, condition="usual"), calibrated) for method in UNSHIFTED * controls]
+    found = run_episodes(studies, out)
+    outcomes = dict(zip(methods, found, strict=False))
     scores = {method: score(results, protocol.trials) for method, results in outcomes.items()}
     result = {**asdict(protocol), "model": model_identity(protocol.model), "shift": shift, "episodes": len(shifts)}
     if not controls:
         return result | scores[protocol.method]
 
-    calibrated = [Shift.zero(robot)] * len(shifts)
-    nominal = {
-        method: run_episodes(replace(protocol, method=method, condition="usual"), calibrated, out)
-        for method in ("base", "no-token")
-    }
+    nominal = dict(zip(UNSHIFTED, found[len(methods) :], strict=True))
     for method, results in outcomes.items():
         scores[method] |= recovery(results, outcomes["base"], nominal["base"])
     unshifted = {method: score(results, protocol.trials) for method, results in nominal.items()}

@@ -72,7 +72,7 @@ def sample(dit: DiT, observation: Observation, table: Tensor, chunk: Tensor, pre
     noisy = noise
     for step, time in enumerate(torch.arange(steps, device=noise.device) / steps):
         rows = table.index_select(0, torch.where(free, step, steps).flatten())  # indexing copies far more slowly
-        modulation = rows.view(*chunk.shape[:2], -1).split(dit.width, dim=2)
+        modulation = rows.view(*chunk.shape[:2], -1).split(table.shape[-1], dim=2)
         clean = dit(noisy * (time * free), modulation, observation)
         noisy = noisy + velocity(clean, noisy, time, steps) / steps
     return torch.where(free, noisy, chunk)
