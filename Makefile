@@ -12,9 +12,9 @@ demo: install
 test: install
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
-	.venv/bin/mypy
+	sh resource/test-browser.sh & .venv/bin/mypy && wait $$!
 	.venv/bin/lint-imports
-	sh resource/test-browser.sh & OMP_NUM_THREADS=1 .venv/bin/pytest test/unit -n 2 --dist loadfile && wait $$!
+	OMP_NUM_THREADS=1 .venv/bin/pytest test/unit -n 2 --dist loadfile
 	.venv/bin/pytest test/integration
 
 install: .venv/installed
