@@ -37,7 +37,7 @@ def _geometry(methods):
         matrix.set_title(f"{method}: cosines of the mean tokens")
         for number, (label, points) in enumerate(zip(labels, found["points"], strict=True)):
             plane.scatter(*np.transpose(points), 14, f"C{number // 2}", "ox"[number % 2], label=label)
-        plane.legend(ncols=2, fontsize=7)
+        plane.legend(fontsize=7, loc="center left", bbox_to_anchor=(1, 0.5))
         plane.set_title(f"The first two components, {sum(found['explained'][:2]):.0%} of the variance")
     return figure
 
