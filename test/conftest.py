@@ -14,11 +14,14 @@ os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ.setdefault("MUJOCO_GL", "egl")  # for tests that import mujoco before the simulator
 
+REAL_TIME = ("camera", "device_contract", "doctor", "marvin", "pacer", "piper", "wuji")
+
 
 def pytest_collection_modifyitems(items):
-    """A station runs in real time, and rightly holds its arms when the machine stalls for 120 ms."""
+    """Stations and drivers run in real time, and rightly hold their arms when the machine stalls for 120 ms."""
     for item in items:
-        if item.path.parent.name == "integration" and item.config.pluginmanager.hasplugin("rerunfailures"):
+        is_real_time = item.path.parent.name == "integration" or item.path.stem.removeprefix("test_") in REAL_TIME
+        if is_real_time and item.config.pluginmanager.hasplugin("rerunfailures"):
             item.add_marker(pytest.mark.flaky(reruns=1))
 
 

@@ -1,5 +1,6 @@
 """Each driver on its emulator, with one way to stage a fault and to see what the device was told."""
 
+import gc
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,7 @@ from sava_ros.station.devices import make_device, start_pose
 from sava_ros.station.settings import read_arguments
 
 CONFIG = Path(__file__).parents[2] / "config"
+TICK = 0.005
 
 
 def shipped_station(robot):
@@ -34,13 +36,12 @@ class Rig:
         self.device.close()
 
     def run(self, seconds, target=None):
-        """Tick the guard in real time, commanding `target` if there is one."""
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
+        """Tick the guard in real time, commanding `target` if there is one. A stall does not count as waiting."""
+        for _ in range(round(seconds / TICK)):
             for group in self.groups if target is not None else []:
                 self.guard.take_command(group, target[self.part.span_of(group)], "tester", 0, time.monotonic())
             self.guard.tick(time.monotonic())
-            time.sleep(0.005)
+            time.sleep(TICK)
 
     def enabled(self):
         self.device.connect()
@@ -128,9 +129,11 @@ class WujiRig(Rig):
 @contextmanager
 def rigged(kind, **options):
     rig = kind(**options)
+    gc.freeze()  # as a node does: a full collection takes longer than the watchdogs allow
     try:
         yield rig
     finally:
+        gc.unfreeze()
         rig.close()
 
 
