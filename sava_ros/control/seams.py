@@ -5,13 +5,15 @@ from functools import cache
 import numpy as np
 
 # Against the cost of leaving the plan. A policy would begin each correction abruptly, at the seam.
-JERK_COST, SEAM_ACCELERATION_COST = 1.0, 3.0
+JERK_COST, SEAM_ACCELERATION_COSTS = 3.0, (11.0, 4.0)  # into the first new action, and the second
 
 
 @cache
 def _smoother(length: int, committed: int) -> np.ndarray:
-    jerk, over_the_seam = np.diff(np.eye(length), 3, axis=0), np.diff(np.eye(length), 2, axis=0)[:committed]
-    cost = np.eye(length) + JERK_COST * jerk.T @ jerk + SEAM_ACCELERATION_COST * over_the_seam.T @ over_the_seam
+    acceleration, jerk = (np.diff(np.eye(length), order, axis=0) for order in (2, 3))
+    cost = np.eye(length) + JERK_COST * jerk.T @ jerk
+    for row, weight in zip(acceleration[:committed][::-1], SEAM_ACCELERATION_COSTS[::-1], strict=False):
+        cost += weight * np.outer(row, row)
     cost[:committed] = np.eye(length)[:committed]
     return np.linalg.inv(cost)[committed:]
 
