@@ -17,7 +17,7 @@ from sava_ros.data.bags.joint_stream import JointStream, moment_of
 from sava_ros.data.bags.message import Message
 from sava_ros.data.bags.topics import Role, TopicRoles
 from sava_ros.data.frame_spool import FrameSpool
-from sava_ros.data.images import decode_image, shrink_views
+from sava_ros.data.images import decode_image
 from sava_ros.data.joints import SIMULATED
 from sava_ros.data.mapping import Mapping, mapping_of_bag
 from sava_ros.data.trial import ACTION_HZ, FRAME_HZ, Recording, Trial, resample, spread_evenly
@@ -34,9 +34,9 @@ def standard_types() -> Typestore:
     return get_typestore(Stores.ROS2_JAZZY)
 
 
-def pixels_of(message: Message, mapping: Mapping) -> np.ndarray:
+def pixels_of(message: Message, mapping: Mapping, size: int = 0) -> np.ndarray:
     try:
-        return mapping.as_rgb(decode_image(standard_types().deserialize_cdr(message.data, message.type)))
+        return mapping.as_rgb(decode_image(standard_types().deserialize_cdr(message.data, message.type), size))
     except (DataError, SerdeError) as error:
         raise DataError(f"{message.topic}: {error}") from error
 
@@ -81,7 +81,7 @@ def read_bag(
                 if role in joints:
                     joints[role].add(message)
                 elif (slot := int((moment := moment_of(message)) / (1 / frame_hz))) not in images[role]:
-                    kept = image_size and spool.keep(shrink_views([pixels_of(message, mapping)], image_size)[0])
+                    kept = image_size and spool.keep(pixels_of(message, mapping, image_size))
                     images[role][slot] = moment, kept
                     if on_frame and all(slot in camera for camera in images.values()):
                         on_frame(np.stack([spool.view(camera[slot][1]) for camera in images.values()]))
