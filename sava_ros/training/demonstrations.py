@@ -10,7 +10,7 @@ from sava_ros.model.card import Architecture, Statistics
 from sava_ros.robot.description import Robot
 from sava_ros.robot.shift import Shift
 
-REJOIN_STEPS = 8
+REJOIN_STEPS, LAG_STEPS = 8, 2
 NO_PREFIX = 0.1
 # A live frame is up to a camera period older than the reading beside it.
 FRAME_AGES = (0, 0, 1)
@@ -54,6 +54,11 @@ class Demonstrations:
         """Where the joints are, or where the expert will want them."""
         steps = np.minimum(self._steps[frames] + steps_ahead, self._last[frames])
         return np.asarray((self._intended if steps_ahead else self._states)[steps])
+
+    def off_target(self, frames: np.ndarray) -> np.ndarray:
+        """The disturbance that the joints have had time to follow. Imported demonstrations have none."""
+        steps = np.maximum(self._steps[frames] - LAG_STEPS, self._first[frames])
+        return np.asarray(self._sent[steps] - self._intended[steps])
 
     def moment(self, frame: int) -> tuple[np.ndarray, np.ndarray]:
         """The reading at a frame, and the chunk that was sent from there."""

@@ -24,7 +24,7 @@ from sava_ros.training.recipe import Recipe
 from sava_ros.training.rollouts import Rollouts
 
 FORECAST_STEPS = (0, 12, 30, 60)
-FORECAST_WEIGHT = 0.03
+FORECAST_WEIGHT, AIM_WEIGHT, AIM_UNIT = 0.03, 0.1, 0.1  # the last is a share of `max_shift`
 ASTRAY_SIZES = (0.0, 0.0, 0.0, 0.03, 0.1, 0.3)
 DOUBT_OF_CAUSES = (0.3, 1.0)  # a bias is read more exactly than an offset
 CHUNKS_PER_CONTEXT = 8
@@ -59,6 +59,14 @@ def _misjudged(shift: Shift, doubt: float, model: Model, rng: np.random.Generato
     )
 
 
+def _slightly_misread(share: float, count: int, model: Model, rng: np.random.Generator) -> Shift:
+    bounds = model.card.robot.vector("max_shift")
+    offsets = np.zeros((count, len(bounds)))
+    if share:
+        offsets = rng.normal(size=offsets.shape) * rng.uniform(0, 2, (count, 1)) * share * bounds
+    return Shift(offsets, offsets)
+
+
 def _blindfolded(batch: Batch, share: float, frames: int, model: Model, rng: np.random.Generator) -> Batch:
     if not share:
         return batch
@@ -83,15 +91,21 @@ def _frozen_views(model: Model, demonstrations: Demonstrations, place: Workplace
 
 
 def train_base(model: Model, demonstrations: Demonstrations, recipe: Recipe, place: Workplace) -> None:
-    """The backbone also forecasts the arm's pose, which teaches it where things are much sooner."""
+    """The backbone also forecasts the arm's pose, which teaches it where things are much sooner.
+
+    With `by_sight` it also tells how far the arms are off target, and the readings are too rough to tell the DiT that.
+    """
     frames, joints = Frames(demonstrations.paths, model.backbone, model, place.features), len(model.card.robot.joints)
     frames.calibrate()
     forecast = nn.Linear(model.backbone.width, len(FORECAST_STEPS) * joints).to(model.device)
+    arms, bounds = model.card.robot.arm_joints, model.card.robot.vector("max_shift")
+    aim = nn.Linear(model.backbone.width, int(arms.sum())).to(model.device)
     no_token = torch.zeros(1, model.base.width, device=model.device)
 
     def loss(rng: np.random.Generator, count: int) -> Tensor:
-        nothing = np.zeros((count, joints))
-        batch = demonstrations.draw(rng, Shift(nothing, nothing), nothing)
+        batch = demonstrations.draw(
+            rng, _slightly_misread(recipe.by_sight, count, model, rng), np.zeros((count, joints))
+        )
         batch = _blindfolded(batch, recipe.blindfold, len(demonstrations), model, rng)
         with mixed_precision():
             views = model.backbone(frames[batch.frames])
@@ -100,9 +114,18 @@ def train_base(model: Model, demonstrations: Demonstrations, recipe: Recipe, pla
             to_tensor(poses, model.device)
         ).flatten(1)
         total: Tensor = _flow_loss(model, model.base, views, no_token, batch, recipe, rng)
+        if recipe.by_sight:
+            off_target = (demonstrations.off_target(batch.frames) / (AIM_UNIT * bounds))[:, arms]
+            total = total + AIM_WEIGHT * (aim(views[:, -1].float()) - to_tensor(off_target, model.device)).abs().mean()
         return total + FORECAST_WEIGHT * forecast_error.abs().mean()
 
-    fit([model.backbone, model.base, forecast], loss, recipe.base, recipe.seed, place)
+    fit(
+        [model.backbone, model.base, forecast, *([aim] if recipe.by_sight else [])],
+        loss,
+        recipe.base,
+        recipe.seed,
+        place,
+    )
 
 
 @torch.no_grad()

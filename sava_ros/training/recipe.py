@@ -34,6 +34,9 @@ class Recipe(Settings):
     # With little data a shift is read only roughly. Post-training is told shifts that are off
     # by about this share of `max_shift`, so the policy learns to mend the rest itself.
     doubt: float = Field(0.0, ge=0, le=1)
+    # The base policy's readings are off by about this share of `max_shift`, so it learns to aim by sight.
+    # A task needs it if it has less room than the estimate has error.
+    by_sight: float = Field(0.0, ge=0, le=1)
     # The flow loss takes absolute errors in place of squares. Insertions need it.
     precise: bool = False
     # The encoder takes a group's errors together. An arm with a spare joint needs it: its elbow is

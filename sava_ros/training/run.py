@@ -23,7 +23,7 @@ from sava_ros.training.recipe import Recipe
 from sava_ros.training.splits import EncoderData, hold_out, split_for_encoder
 
 COMMON_SETTINGS = {"task", "seed", "architecture", "idle_instruction"}
-BASE_SETTINGS = COMMON_SETTINGS | {"demonstrations", "blindfold", "precise", "base"}
+BASE_SETTINGS = COMMON_SETTINGS | {"demonstrations", "blindfold", "by_sight", "precise", "base"}
 ADAPT_SETTINGS = BASE_SETTINGS | {"adapt", "doubt"}
 POSE_SETTINGS = ADAPT_SETTINGS | {"rollouts", "correlated", "pose"}
 

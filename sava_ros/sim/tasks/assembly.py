@@ -5,7 +5,7 @@ from typing import ClassVar
 import mujoco
 import numpy as np
 
-from sava_ros.sim.tasks.assembly_expert import AssemblyExpert, Fit
+from sava_ros.sim.tasks.assembly_expert import LATE_WOBBLE, AssemblyExpert, Fit
 from sava_ros.sim.tasks.expert import SIDES, Expert
 from sava_ros.sim.tasks.hands import TRIPOD, gripper
 from sava_ros.sim.tasks.task import ASSETS, Task
@@ -85,7 +85,10 @@ class Ring(Assembly):
     instruction = "pick up the peg and put the ring on it"
     home = np.array([*MARVIN_HOME, *TRIPOD.open, *(MARVIN_HOME * MARVIN_MIRROR), *TRIPOD.open])
     hand, clearance = TRIPOD, 0.003
-    fit = Fit("plug", (0, -0.04, 0.045), (0, 0, 0.052), overshoot=0.0, lets_go=True, is_round=True)
+    # The peg leans 8 degrees in the fingers, and gives way when it is touched, so the ring comes in at a slant.
+    fit = Fit(
+        "plug", (0, -0.04, 0.045), (-0.007, 0.01, 0.052), overshoot=0.0, lets_go=True, is_round=True, wobble=LATE_WOBBLE
+    )
 
     @classmethod
     def scene(cls) -> mujoco.MjSpec:

@@ -11,6 +11,16 @@ from sava_ros.sim.tasks.hands import Hand
 LIFT, CARRY, INSERT, RELEASE, LEAVE = (1.8, 2.7), (2.1, 3.2), (2.9, 4.5), (4.4, 4.8), (4.7, 5.4)
 LAST_LOOK = 3.4  # after that a part may be slipping against the other
 MOST_SLIP = 0.025
+EARLY_WOBBLE = Wobble(
+    times=(0.0, 0.4, 0.9, 1.4, 1.8, 2.2, 2.7, 3.1, 3.4),
+    own_metres=(0.0, 0.014, 0.01, 0.002, 0.001, 0.004, 0.005, 0.002, 0.0003),
+    shared_metres=(0.0, 0.0, 0.0, 0.0, 0.0, 0.003, 0.004, 0.004, 0.004),
+    own_radians=(0.0, 0.05, 0.04, 0.01, 0.005, 0.015, 0.02, 0.01, 0.003),
+)
+# A policy can learn to aim by sight only where the demonstrations are still off target.
+LATE_WOBBLE = EARLY_WOBBLE._replace(
+    times=(*EARLY_WOBBLE.times[:-2], 3.3, 3.55), own_metres=(*EARLY_WOBBLE.own_metres[:-2], 0.0035, 0.0003)
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,7 @@ class Fit:
     overshoot: float  # a share of `standoff`
     lets_go: bool
     is_round: bool  # the right hand's part, whose yaw then does not matter
+    wobble: Wobble = EARLY_WOBBLE
 
     def site(self, side: str) -> str:
         return self.left if side == "left" else {"plug": "socket", "socket": "plug"}[self.left]
@@ -32,16 +43,10 @@ class AssemblyExpert(Expert):
     """Steers the parts, wherever the hands took hold of them."""
 
     seconds = 5.5
-    wobble = Wobble(
-        times=(0.0, 0.4, 0.9, 1.4, 1.8, 2.2, 2.7, 3.1, 3.4),
-        own_metres=(0.0, 0.014, 0.01, 0.002, 0.001, 0.004, 0.005, 0.002, 0.0003),
-        shared_metres=(0.0, 0.0, 0.0, 0.0, 0.0, 0.003, 0.004, 0.004, 0.004),
-        own_radians=(0.0, 0.05, 0.04, 0.01, 0.005, 0.015, 0.02, 0.01, 0.003),
-    )
 
     def __init__(self, model: mujoco.MjModel, data: mujoco.MjData, hand: Hand, home: np.ndarray, fit: Fit) -> None:
         super().__init__(model, data, hand, home)
-        self._fit = fit
+        self._fit, self.wobble = fit, fit.wobble
         if fit.meeting is None:  # the right hand already follows the left hand's part
             self.wobble = self.wobble._replace(shared_metres=(0.0,) * len(self.wobble.times))
         self._picks = {side: data.site(f"{side}_hold").xpos.copy() for side in SIDES}
