@@ -10,12 +10,12 @@ import numpy as np
 from sava_ros.drivers.emulators.servos import Servos
 from sava_ros.robot.description import load_robot
 from sava_ros.robot.shift import Shift
+from sava_ros.robot.timing import TICK
 from sava_ros.safety.guard import Guard
 from sava_ros.station.devices import make_device, start_pose
 from sava_ros.station.settings import read_arguments
 
 CONFIG = Path(__file__).parents[2] / "config"
-TICK = 0.005
 
 
 def shipped_station(robot):
