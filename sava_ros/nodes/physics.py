@@ -7,7 +7,6 @@ from sava_ros.nodes.parts.world import WorldNode
 from sava_ros.nodes.wiring import qos
 from sava_ros.nodes.wiring.inbox import Inbox
 from sava_ros.nodes.wiring.messages import JointPublisher
-from sava_ros.nodes.wiring.scheduling import INFERENCE_PRIORITY, ask_for_real_time
 from sava_ros.robot.topics import command_topic, motor_side, state_topic
 
 
@@ -20,8 +19,6 @@ class PhysicsNode(WorldNode):
             for group in robot.groups
         ]
         self._states = JointPublisher(self, robot, lambda group: motor_side(state_topic(group)))
-        # Real cameras and motors never wait for a core, and on a busy host these would go stale.
-        ask_for_real_time(INFERENCE_PRIORITY, is_inherited=False)
 
     def reset_scene(self, rng: np.random.Generator) -> None:
         self.simulation.reset_objects(rng)
