@@ -1,5 +1,8 @@
 """The simulator behind emulated devices. Its arms obey their firmware, and only the objects are ever reset."""
 
+import os
+from contextlib import suppress
+
 import numpy as np
 from sensor_msgs.msg import JointState
 
@@ -19,6 +22,9 @@ class PhysicsNode(WorldNode):
             for group in robot.groups
         ]
         self._states = JointPublisher(self, robot, lambda group: motor_side(state_topic(group)))
+        # On a busy host its cameras would go stale. At real-time priority it can starve the recorder.
+        with suppress(PermissionError):
+            os.nice(-5)
 
     def reset_scene(self, rng: np.random.Generator) -> None:
         self.simulation.reset_objects(rng)
